@@ -1,0 +1,1 @@
+"""Three classic models of word processing, on compiled loops."""

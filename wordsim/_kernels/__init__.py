@@ -1,0 +1,1 @@
+"""The compiled loops. They trust their arguments: the layers above check them."""

@@ -1,0 +1,26 @@
+"""The errors and warnings that wordsim raises on purpose."""
+
+from collections.abc import Iterable
+
+
+class InputError(ValueError):
+    """A wrong argument, item or file. The message names it and says what to do."""
+
+
+class NotFittedError(InputError):
+    """A model was used before it was trained."""
+
+
+class DivergenceError(ArithmeticError):
+    """A simulation left the finite numbers."""
+
+
+class WordsimWarning(UserWarning):
+    """The call went through, but something in its result needs attention."""
+
+
+def listing(values: Iterable[object], most: int = 8) -> str:
+    """Join values for a message, and count those that do not fit."""
+    names = [str(value) for value in values]
+    rest = f" and {len(names) - most} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + rest

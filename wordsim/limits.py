@@ -1,0 +1,10 @@
+"""Sizes past which wordsim refuses a job before it allocates anything."""
+
+WORD_LENGTH = 1_000
+SYMBOLS = 10_000
+LAYER_UNITS = 100_000
+CONNECTIONS = 200_000_000
+INTERACTIVE_UNITS = 5_000_000
+ROWS = 20_000_000
+TRACE_VALUES = 100_000_000
+SEEDS = 100_000
