@@ -1,1 +1,72 @@
 """Three classic models of word processing, on compiled loops."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from wordsim.version import VERSION as __version__
+
+if TYPE_CHECKING:
+    from wordsim import lexicons, neighbors, networks, phonotactics, reading, report, studies, sweep
+    from wordsim.errors import DivergenceError, InputError, NotFittedError, WordsimWarning
+    from wordsim.lexicons import Lexicon, read_items, read_lexicon
+    from wordsim.loading import load
+    from wordsim.neighbors import LexicalNetwork
+    from wordsim.networks import FeedForward, Interactive, Recurrent
+    from wordsim.phonotactics import NGramModel, PhonotacticModel
+    from wordsim.reading import ReadingModel
+    from wordsim.sweep import Pool, run_sweep
+
+__all__ = [
+    "DivergenceError",
+    "FeedForward",
+    "InputError",
+    "Interactive",
+    "LexicalNetwork",
+    "Lexicon",
+    "NGramModel",
+    "NotFittedError",
+    "PhonotacticModel",
+    "Pool",
+    "ReadingModel",
+    "Recurrent",
+    "WordsimWarning",
+    "__version__",
+    "lexicons",
+    "load",
+    "neighbors",
+    "networks",
+    "phonotactics",
+    "read_items",
+    "read_lexicon",
+    "reading",
+    "report",
+    "run_sweep",
+    "studies",
+    "sweep",
+]
+
+# Names load on first use, so that `wordsim --help` does not wait for pandas.
+_HOMES = {
+    "errors": ("DivergenceError", "InputError", "NotFittedError", "WordsimWarning"),
+    "lexicons": ("Lexicon", "read_items", "read_lexicon"),
+    "loading": ("load",),
+    "neighbors": ("LexicalNetwork",),
+    "networks": ("FeedForward", "Interactive", "Recurrent"),
+    "phonotactics": ("NGramModel", "PhonotacticModel"),
+    "reading": ("ReadingModel",),
+    "sweep": ("Pool", "run_sweep"),
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        for home, names in _HOMES.items():
+            if name in names:
+                return getattr(import_module(f"wordsim.{home}"), name)
+        if name in __all__:
+            return import_module(f"wordsim.{name}")
+        raise AttributeError(f"module 'wordsim' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

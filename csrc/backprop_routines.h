@@ -1,0 +1,1 @@
+static const BackpropRoutines backprop_routines = {0};

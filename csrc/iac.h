@@ -1,0 +1,4 @@
+/* Interactive activation. */
+typedef struct {
+    int lanes; /* doubles in a vector */
+} IacRoutines;

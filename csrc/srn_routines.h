@@ -1,0 +1,1 @@
+static const SrnRoutines srn_routines = {0};

@@ -1,0 +1,7 @@
+/* Compiles every routine for the including file's target, into the table TABLE named NAME. */
+#include "backprop_routines.h"
+#include "iac_routines.h"
+#include "rows_routines.h"
+#include "srn_routines.h"
+
+const Routines TABLE = {NAME, LANES, &row_routines, &backprop_routines, &srn_routines, &iac_routines};

@@ -1,0 +1,5 @@
+#include "routines.h"
+
+#define NAME "plain"
+#define TABLE plain_routines
+#include "table.h"

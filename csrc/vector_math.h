@@ -1,0 +1,55 @@
+/* Sums and functions of floats whose bits do not depend on the instruction set or the C library. */
+#ifndef WORDSIM_VECTOR_MATH_H
+#define WORDSIM_VECTOR_MATH_H
+
+#include "vector.h"
+
+/* A long sum runs in SUM_LANES logical lanes, which take PARTS vectors. */
+#define PARTS (SUM_LANES / LANES)
+
+INLINE int vectors_for(int floats) { return (floats + LANES - 1) / LANES; }
+
+/* Folds the logical lanes of one sum in half until they fit one vector. */
+INLINE vf vf_fold(const vf *parts) {
+#if PARTS == 4
+    return vf_add(vf_add(parts[0], parts[2]), vf_add(parts[1], parts[3]));
+#elif PARTS == 2
+    return vf_add(parts[0], parts[1]);
+#else
+    return parts[0];
+#endif
+}
+
+/* Lane i of the result is the total of folded[i], for LANES folded sums. */
+INLINE vf vf_totals(const vf *folded) {
+    return vf_pairs(vf_pairs(vf_quarters(folded), vf_quarters(folded + 1)),
+                    vf_pairs(vf_quarters(folded + 2), vf_quarters(folded + 3)));
+}
+
+/* The total of one sum, in every lane. */
+INLINE vf vf_total(const vf *parts) {
+    vf folded[LANES];
+    UNROLL for (int i = 0; i < LANES; i++) folded[i] = vf_fold(parts);
+    return vf_totals(folded);
+}
+
+/* e^x = 2^k e^r with |r| <= ln(2) / 2, by a minimax polynomial: about 2 units in the last place. */
+INLINE vf vf_exp(vf x) {
+    const vf rounder = vf_set(12582912.0f); /* 1.5 * 2^23 leaves k in the low bits */
+    x = vf_min(vf_set(86.0f), vf_max(vf_set(-86.0f), x));
+    vf shifted = vf_fma(x, vf_set(1.44269504f), rounder), k = vf_sub(shifted, rounder);
+    vf r = vf_fma(k, vf_set(1.90465430e-9f), vf_fma(k, vf_set(-0.693147182f), x)), square = vf_mul(r, r);
+    vf high = vf_fma(vf_fma(r, vf_set(0.00829031505f), vf_set(0.0418979302f)), square,
+                     vf_fma(r, vf_set(0.166676357f), vf_set(0.499991506f)));
+    return vf_scale(vf_fma(high, square, vf_fma(r, vf_set(0.999999702f), vf_set(1.0f))), shifted);
+}
+
+INLINE vf vf_logistic(vf net) {
+    const vf one = vf_set(1.0f);
+    return vf_div(one, vf_add(one, vf_exp(vf_sub(vf_set(0.0f), net))));
+}
+
+/* The logistic's derivative, from its value. */
+INLINE vf vf_slope(vf activation) { return vf_mul(activation, vf_sub(vf_set(1.0f), activation)); }
+
+#endif

@@ -1,0 +1,94 @@
+"""Independent jobs on all cores, which Ctrl-C can stop."""
+
+import os
+import threading
+from collections.abc import Callable, Generator, Iterable
+from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor, wait
+from contextlib import closing
+from contextvars import ContextVar
+from functools import partial
+from queue import SimpleQueue
+from typing import TypeVar
+
+from wordsim import checks
+from wordsim.errors import InputError
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+# Only the main thread hears Ctrl-C. It tells the workers through these events, one for each enclosing call.
+_stops: ContextVar[tuple[threading.Event, ...]] = ContextVar("stops", default=())
+
+
+def checkpoint() -> None:
+    """Called between the chunks of a long loop: ends it if its job was cancelled."""
+    for stop in _stops.get():
+        if stop.is_set():
+            raise CancelledError
+
+
+def cores() -> int:
+    """The number of cores that this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def as_finished(
+    function: Callable[[Job], Result],
+    arguments: Iterable[Job],
+    jobs: int | None = None,
+    executor: Executor | None = None,
+) -> Generator[tuple[int, Future[Result]], None, None]:
+    """Yield each argument's position and finished future. Closing the generator cancels the rest."""
+    workers = cores() if jobs is None else checks.whole("jobs", jobs, 1)
+    if executor is not None and not isinstance(executor, Executor):
+        raise InputError(f"executor must be a concurrent.futures.Executor, not {executor!r}")
+    stop = threading.Event()
+    # Threads are enough, since the kernels release the GIL.
+    runner = executor or ThreadPoolExecutor(workers)
+    threaded = isinstance(runner, ThreadPoolExecutor)
+    task = partial(_stoppable, (*_stops.get(), stop), function) if threaded else function
+    waiting: dict[Future[Result], int] = {}
+    finished: SimpleQueue[Future[Result]] = SimpleQueue()
+    try:
+        for position, argument in enumerate(arguments):
+            future = runner.submit(task, argument)
+            waiting[future] = position
+            future.add_done_callback(finished.put)
+        while waiting:
+            future = finished.get()
+            yield waiting.pop(future), future
+    finally:
+        stop.set()
+        running = [future for future in waiting if not future.cancel()]
+        if threaded:
+            wait(running)
+        if executor is None:
+            runner.shutdown()
+
+
+def run(
+    function: Callable[[Job], Result],
+    arguments: Iterable[Job],
+    jobs: int | None = None,
+    executor: Executor | None = None,
+    tick: Callable[[], object] | None = None,
+) -> list[Result]:
+    """Return `function` of each argument, in order, and call `tick` as each one finishes."""
+    results = {}
+    with closing(as_finished(function, arguments, jobs, executor)) as finishing:
+        for position, future in finishing:
+            results[position] = future.result()
+            if tick:
+                tick()
+    return [results[position] for position in range(len(results))]
+
+
+def _stoppable(
+    stops: tuple[threading.Event, ...], function: Callable[[Job], Result], argument: Job
+) -> Result:
+    token = _stops.set(stops)
+    try:
+        checkpoint()
+        return function(argument)
+    finally:
+        _stops.reset(token)

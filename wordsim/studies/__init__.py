@@ -1,0 +1,1 @@
+"""The published simulations: models in, findings out."""
