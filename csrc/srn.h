@@ -1,1 +1,28 @@
-typedef struct { int unused; } SrnRoutines;
+/* The simple recurrent network, unrolled over one sequence. Its matrices have a single tile. */
+#include "rows.h"
+
+/* One row of values for each time step. */
+typedef struct {
+    float *values;
+    ptrdiff_t stride;
+} Steps;
+
+typedef struct {
+    /* `state` comes with the input's share of the net input, and leaves as the hidden activations.
+     * `previous` is NULL at the start of a sequence. */
+    void (*advance)(const Matrix *context, const float *previous, float *state);
+    /* The output activations of all steps. A state is preceded by the bias's 1, and `live` is 0 on padding. */
+    void (*emit)(const Matrix *output, const Steps *states, int steps, int softmax, const float *live,
+                 const Steps *activations);
+    /* Turns one step's output activations into deltas, learning rate included. */
+    void (*output_deltas)(float *activations, const float *targets, const float *live, float rate, int softmax,
+                          int width);
+    /* errors[j] = row j . deltas, for each row after the bias */
+    void (*send_back)(const Matrix *output, const float *deltas, float *errors);
+    /* Turns a step's errors into deltas, adding what returns from the deltas of the `next` step, if any. */
+    void (*retreat)(const Matrix *context, const float *next, const float *state, float *errors);
+    /* One update with momentum, from the gradient summed over the steps. */
+    void (*update)(const Matrix *matrix, const Steps *senders, const Steps *deltas, int steps, float momentum);
+    /* Catches a row up as `catch_up` does, and adds value * deltas to its weights and changes. */
+    void (*nudge)(const Matrix *matrix, int row, float carry, float decay, float value, const float *deltas);
+} SrnRoutines;

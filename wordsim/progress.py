@@ -7,10 +7,13 @@ Tick = Callable[[], object]
 
 
 @contextmanager
-def progress_bar(description: str, total: int, shown: bool) -> Iterator[Tick]:
-    """Yield a function that advances the bar by one step, from any thread."""
-    if not shown:
-        yield lambda: None
+def progress_bar(description: str, total: int, shown: bool | Tick) -> Iterator[Tick]:
+    """Yield a function that advances the bar by one step, from any thread.
+
+    Where `shown` is itself such a function, the steps go to it, and no bar is drawn.
+    """
+    if callable(shown) or not shown:
+        yield shown if callable(shown) else lambda: None
         return
     from rich.console import Console
     from rich.progress import Progress

@@ -1,0 +1,206 @@
+"""The simple recurrent network, with back-propagation through time and one update a sequence."""
+
+from libc.stdint cimport int32_t, int64_t, uint64_t
+from libc.string cimport memcpy
+
+from wordsim._kernels.isa cimport SUM_LANES, flush_denormals, routines, set_float_mode
+from wordsim._kernels.training cimport Layer, Matrix, Memory, RowRoutines, Trainer, round_up
+
+
+cdef extern from "routines.h" nogil:
+    ctypedef struct Steps:
+        float *values
+        Py_ssize_t stride
+
+    ctypedef struct SrnRoutines:
+        void (*advance)(const Matrix *, const float *, float *) noexcept nogil
+        void (*emit)(const Matrix *, const Steps *, int, int, const float *, const Steps *) noexcept nogil
+        void (*output_deltas)(float *, const float *, const float *, float, int, int) noexcept nogil
+        void (*send_back)(const Matrix *, const float *, float *) noexcept nogil
+        void (*retreat)(const Matrix *, const float *, const float *, float *) noexcept nogil
+        void (*update)(const Matrix *, const Steps *, const Steps *, int, float) noexcept nogil
+        void (*nudge)(const Matrix *, int, float, float, float, const float *) noexcept nogil
+
+
+cdef inline float *at(Steps steps, int step) noexcept nogil:
+    return steps.values + step * steps.stride
+
+
+cdef inline Steps shifted(Steps steps, Py_ssize_t floats) noexcept nogil:
+    steps.values += floats
+    return steps
+
+
+cdef Matrix in_place(weights) except *:
+    cdef float[:, :, ::1] planes = weights.planes
+    return Matrix(&planes[0, 0, 0], planes.shape[1], weights.columns, 0, 1, False, planes.shape[2], 0, 0)
+
+
+cdef class Unrolled:
+    """The network's activations over one sequence. Symbol 0 is the boundary."""
+
+    cdef const RowRoutines *rows
+    cdef const SrnRoutines *vector
+    cdef Memory memory
+    cdef Matrix input, context, output
+    cdef bint softmax
+    # Symbol s turns on input_rows[starts[s]:starts[s + 1]], the bias among them.
+    cdef const int32_t[::1] starts, input_rows
+    cdef const float[::1] input_values
+    cdef int32_t *symbols
+    cdef Steps states, activations
+    cdef float *live
+
+    def __cinit__(self, layers, coding, bint softmax, int longest):
+        cdef int step, symbol
+        self.rows, self.vector = <const RowRoutines *>routines().rows, <const SrnRoutines *>routines().srn
+        self.input, self.context, self.output = in_place(layers[0]), in_place(layers[1]), in_place(layers[2])
+        self.starts, self.input_rows, self.input_values = coding
+        self.softmax, self.memory = softmax, Memory()
+        self.symbols = <int32_t *>self.memory.take((longest + 2) * sizeof(int32_t))
+        self.activations = self.steps(longest + 1, self.output.columns)
+        self.states = shifted(self.steps(longest + 1, SUM_LANES + self.context.columns), SUM_LANES)
+        for step in range(longest + 1):
+            at(shifted(self.states, -1), step)[0] = 1
+        self.live = self.memory.floats(self.activations.stride)
+        for symbol in range(self.output.columns):
+            self.live[symbol] = 1
+
+    cdef Steps steps(self, int count, int width) except *:
+        cdef Py_ssize_t stride = round_up(width, routines().lanes)
+        return Steps(self.memory.floats(count * stride), stride)
+
+    cdef inline int read(self, const int32_t *codes, int length) noexcept nogil:
+        """Puts a sequence between boundaries, and returns its number of steps."""
+        cdef int step
+        for step in range(length):
+            self.symbols[step + 1] = codes[step]
+        self.symbols[0] = self.symbols[length + 1] = 0
+        return length + 1
+
+    cdef inline void forward(self, int steps, const float *previous) noexcept nogil:
+        cdef int step, start
+        for step in range(steps):
+            start = self.starts[self.symbols[step]]
+            self.rows.combine(
+                at(self.states, step), self.input.weights, self.input.row_stride, &self.input_rows[start],
+                &self.input_values[start], self.starts[self.symbols[step] + 1] - start, self.input.columns,
+            )
+        for step in range(steps):
+            self.vector.advance(&self.context, previous, at(self.states, step))
+            previous = at(self.states, step)
+        self.vector.emit(&self.output, &self.states, steps, self.softmax, self.live, &self.activations)
+
+    cdef void report(self, int step, float[:, ::1] out, Py_ssize_t row, Steps source) noexcept nogil:
+        memcpy(&out[row, 0], at(source, step), out.shape[1] * sizeof(float))
+
+    def run(self, const int32_t[::1] codes, const int64_t[::1] offsets, float[:, ::1] out, what):
+        """Fill one row of `out` a step, with the "hidden" or "output" activations, or those of the "target"."""
+        cdef Steps source = self.states if what == "hidden" else self.activations
+        cdef bint target = what == "target"
+        cdef Py_ssize_t item, row = 0
+        cdef int step, steps, symbol
+        cdef double total
+        cdef uint64_t mode
+        with nogil:
+            mode = flush_denormals()
+            for item in range(offsets.shape[0] - 1):
+                steps = self.read(&codes[0] + offsets[item], offsets[item + 1] - offsets[item])
+                self.forward(steps, NULL)
+                for step in range(steps):
+                    if target:
+                        total = 0
+                        for symbol in range(self.output.columns):
+                            total += at(source, step)[symbol]
+                        out[row, 0] = at(source, step)[self.symbols[step + 1]]
+                        out[row, 1] = total
+                    else:
+                        self.report(step, out, row, source)
+                    row += 1
+            set_float_mode(mode)
+
+    def step(self, const int32_t[::1] symbols, float[:, ::1] context, float[:, ::1] out):
+        """Give each of many sequences one more symbol, and replace its context."""
+        cdef Py_ssize_t item
+        cdef uint64_t mode
+        with nogil:
+            mode = flush_denormals()
+            for item in range(symbols.shape[0]):
+                self.symbols[0] = symbols[item]
+                self.forward(1, &context[item, 0])
+                self.report(0, context, item, self.states)
+                self.report(0, out, item, self.activations)
+            set_float_mode(mode)
+
+
+cdef class RecurrentTrainer(Trainer):
+    cdef Unrolled net
+    cdef Layer input
+    cdef const int32_t[::1] codes
+    cdef const int64_t[::1] offsets
+    cdef Steps deltas
+    cdef float *one
+
+    def __init__(self, layers, coding, softmax, codes, offsets, int longest, momentum, counts):
+        super().__init__(momentum, counts)
+        self.net = Unrolled(layers, coding, softmax, longest)
+        self.input = self.add_layer(layers[0], 0, True)
+        self.net.input = self.input.matrix
+        self.net.context = self.add_layer(layers[1], 0, False).matrix
+        self.net.output = self.add_layer(layers[2], 0, False).matrix
+        self.codes, self.offsets = codes, offsets
+        self.deltas = self.net.steps(longest + 1, self.net.context.columns)
+        # A single 1 among zeros: the targets for successor s start at one - s.
+        self.one = self.memory.floats(2 * self.net.activations.stride) + self.net.activations.stride
+        self.one[0] = 1
+
+    cdef void catch_all_up(self) noexcept nogil:
+        self.catch_up(self.input)
+
+    cdef inline void wake_inputs(self, int steps) noexcept nogil:
+        cdef int step, k, row, idle
+        for step in range(steps):
+            for k in range(self.net.starts[self.net.symbols[step]], self.net.starts[self.net.symbols[step] + 1]):
+                row = self.net.input_rows[k]
+                idle = self.now - self.input.updated[row]
+                if idle:
+                    self.rows.catch_up(&self.net.input, row, self.carry[idle], self.decay[idle])
+                    self.input.updated[row] = self.now
+
+    cdef inline void update_inputs(self, int step) noexcept nogil:
+        cdef int k, row, first_use
+        for k in range(self.net.starts[self.net.symbols[step]], self.net.starts[self.net.symbols[step] + 1]):
+            row = self.net.input_rows[k]
+            # Momentum counts once a sequence, however often the row is used.
+            first_use = self.now + 1 - self.input.updated[row]
+            self.input.updated[row] = self.now + 1
+            self.net.vector.nudge(
+                &self.net.input, row, self.carry[first_use], self.decay[first_use], self.net.input_values[k],
+                at(self.deltas, step),
+            )
+
+    cdef void learn(self, int64_t item) noexcept nogil:
+        cdef const SrnRoutines *vector = self.net.vector
+        cdef Steps states = self.net.states, outputs = self.net.activations, deltas = self.deltas
+        cdef Steps states_with_bias = shifted(states, -1), later_deltas = shifted(deltas, deltas.stride)
+        cdef const float *later = NULL
+        cdef int step
+        cdef int steps = self.net.read(&self.codes[0] + self.offsets[item], self.offsets[item + 1] - self.offsets[item])
+
+        self.wake_inputs(steps)
+        self.net.forward(steps, NULL)
+
+        for step in range(steps):
+            vector.output_deltas(
+                at(outputs, step), self.one - self.net.symbols[step + 1], self.net.live, self.rate,
+                self.net.softmax, self.net.output.columns,
+            )
+        for step in range(steps):
+            vector.send_back(&self.net.output, at(outputs, step), at(deltas, step))
+        vector.update(&self.net.output, &states_with_bias, &outputs, steps, self.momentum)
+
+        for step in range(steps - 1, -1, -1):
+            vector.retreat(&self.net.context, later, at(states, step), at(deltas, step))
+            later = at(deltas, step)
+            self.update_inputs(step)
+        vector.update(&self.net.context, &states, &later_deltas, steps - 1, self.momentum)

@@ -1,0 +1,153 @@
+"""What the two learning networks share: their weights, and the loop over epochs."""
+
+from collections.abc import Iterable, Iterator, Sized
+from dataclasses import dataclass
+from typing import Generic, Self, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from wordsim import checks, limits
+from wordsim._kernels.training import Trainer
+from wordsim.errors import DivergenceError, InputError
+from wordsim.model import Model
+from wordsim.networks.weights import Weights
+from wordsim.parallel import checkpoint
+from wordsim.progress import Tick
+from wordsim.randomness import stream
+from wordsim.storage import State
+
+ExamplesT = TypeVar("ExamplesT", bound=Sized)
+
+# The rows to present, in order, and the learning rate.
+Epoch = tuple[ArrayLike, float]
+
+# Connections visited in one call of a kernel. Between calls Python can hear Ctrl-C.
+CHUNK_WORK = 200_000_000
+
+
+def check_learning(rate: float, momentum: float, init_range: float, seed: int) -> None:
+    """Check the parameters that every learning model has."""
+    checks.number("rate", rate, 0, 1e30)
+    if checks.number("momentum", momentum, 0) >= 1:
+        raise InputError(f"momentum must be below 1, not {momentum!r}")
+    checks.number("init_range", init_range, 0, 1e6)
+    checks.whole("seed", seed)
+
+
+@dataclass(eq=False, kw_only=True)
+class Network(Model, Generic[ExamplesT]):
+    rate: float
+    momentum: float
+    init_range: float
+    seed: int = 1
+
+    def __post_init__(self) -> None:
+        check_learning(self.rate, self.momentum, self.init_range, self.seed)
+        self._connections = sum(rows * columns for rows, columns in self._shapes().values())
+        checks.within_limit("the number of connections", self._connections, limits.CONNECTIONS)
+        self.reset()
+
+    def _shapes(self) -> dict[str, tuple[int, int]]:
+        raise NotImplementedError
+
+    def _trainer(self, examples: ExamplesT) -> Trainer:
+        raise NotImplementedError
+
+    def _steps(self, examples: ExamplesT) -> float:
+        """Passes through the network for one example."""
+        return 1
+
+    @property
+    def epochs_(self) -> int:
+        return int(self._counts[0])
+
+    @property
+    def trials_(self) -> int:
+        return int(self._counts[1])
+
+    def reset(self) -> None:
+        """Go back to the seed's initial weights, with every connection in place."""
+        layers = {name: Weights(*shape) for name, shape in self._shapes().items()}
+        for name, layer in layers.items():
+            draws = stream(self.seed, f"{name} weights").random_sample(layer.values.shape)
+            layer.values[...] = (2 * draws - 1) * self.init_range
+        self.layers, self._counts = layers, np.zeros(2, np.int64)
+
+    def train(self, examples: ExamplesT, epochs: Iterable[Epoch], tick: Tick | None = None) -> Self:
+        """Run epochs, each an order of rows and a rate. An interrupt leaves the last finished epoch."""
+        self._run(examples, epochs, tick, count_epochs=True)
+        return self
+
+    def present(self, examples: ExamplesT, rate: float | None = None) -> Self:
+        """Learn each example once, in order, from zero momentum. This does not count as an epoch."""
+        epoch = np.arange(len(examples)), checks.number("rate", self.rate if rate is None else rate, 0, 1e30)
+        for layer in self.layers.values():
+            layer.planes[1] = 0
+        self._run(examples, [epoch], None, count_epochs=False)
+        return self
+
+    def _shuffled(self, examples: ExamplesT, epochs: int) -> Iterator[Epoch]:
+        numbers = range(self.epochs_, self.epochs_ + checks.whole("epochs", epochs))
+        return (
+            (stream(self.seed, "order", number).permutation(len(examples)), self.rate) for number in numbers
+        )
+
+    def _chunks(self, count: int, steps: float = 1) -> list[slice]:
+        size = max(1, int(CHUNK_WORK / ((self._connections + 2000) * steps)))
+        return [slice(start, start + size) for start in range(0, max(count, 1), size)]
+
+    def _run(
+        self, examples: ExamplesT, epochs: Iterable[Epoch], tick: Tick | None, count_epochs: bool
+    ) -> None:
+        trainer, steps = self._trainer(examples), self._steps(examples)
+
+        def publish() -> None:
+            if not trainer.publish(count_epochs):
+                raise DivergenceError(
+                    f"training diverged after epoch {self.epochs_}: the weights are no longer finite. "
+                    "Lower rate or momentum"
+                ) from None
+
+        try:
+            for given_order, rate in epochs:
+                order = row_numbers("order", given_order, len(examples))
+                checks.number("rate", rate, 0, 1e30)
+                chunks = self._chunks(len(order), steps)
+                # Only an epoch of several calls can be cut short, and needs the weights before it kept.
+                if len(chunks) > 1:
+                    publish()
+                for chunk in chunks:
+                    checkpoint()
+                    trainer.run(order[chunk], rate, chunk is chunks[-1])
+                if tick:
+                    tick()
+        finally:
+            publish()
+
+    def to_state(self) -> State:
+        return {
+            "parameters": self.parameters,
+            "layers": {name: layer.to_state() for name, layer in self.layers.items()},
+            "epochs": self.epochs_,
+            "trials": self.trials_,
+        }
+
+    @classmethod
+    def from_state(cls, state: State) -> Self:
+        network = cls(**state["parameters"])
+        for name, layer in network.layers.items():
+            layer.restore(state["layers"][name])
+        network._counts[:] = [checks.whole(name, state[name]) for name in ("epochs", "trials")]
+        return network
+
+
+def row_numbers(name: str, values: ArrayLike, count: int, first: int = 0) -> NDArray[np.int64]:
+    """Return `values` as a flat array of whole numbers from `first` up to, but not including, `count`."""
+    array = np.asarray(values)
+    if array.ndim != 1 or (array.size and array.dtype.kind not in "iu"):
+        raise InputError(f"{name} must be a flat list of whole numbers")
+    if array.size and (array.min() < first or array.max() >= count):
+        outside = array[(array < first) | (array >= count)][0]
+        raise InputError(f"{name} holds {outside}, which is outside {first} to {count - 1}")
+    return np.ascontiguousarray(array, np.int64)
