@@ -1,3 +1,146 @@
-#include "vector_math.h"
+#ifndef WORDSIM_IAC_ROUTINES_H
+#define WORDSIM_IAC_ROUTINES_H
 
-static const IacRoutines iac_routines = {DOUBLE_LANES};
+#include "vector.h"
+
+#ifdef _MSC_VER
+#include <intrin.h>
+INLINE int lowest_bit(uint64_t bits) {
+    unsigned long position;
+    _BitScanForward64(&position, bits);
+    return (int)position;
+}
+#else
+#define lowest_bit __builtin_ctzll
+#endif
+
+#define ROW_VECTORS (IAC_WIDTH / DOUBLE_LANES)
+#define ROUNDER 6755399441055744.0 /* adding 1.5 * 2^52 leaves a whole number in the low bits */
+#define LN2_HIGH 0.6931471805599453
+#define LN2_LOW 2.3190468138462996e-17
+
+/* Visits each vector of each row: `at` is its place in the array, and `column` its place in the row. */
+#define FOR_VECTORS(rows)                                                       \
+    for (ptrdiff_t row = 0, at = 0; row < (rows); row++)                        \
+        UNROLL for (int column = 0; column < IAC_WIDTH; column += DOUBLE_LANES, at += DOUBLE_LANES)
+#define PARAMETER(name) vd_load(layer + (name) * IAC_WIDTH + column)
+
+/* Even and odd powers run side by side, which halves the chain of dependent operations. */
+INLINE vd vd_polynomial(vd x, const double *coefficients, int pairs) {
+    vd square = vd_mul(x, x), even = vd_set(coefficients[2 * pairs - 2]), odd = vd_set(coefficients[2 * pairs - 1]);
+    UNROLL for (int i = pairs - 2; i >= 0; i--) {
+        even = vd_fma(even, square, vd_set(coefficients[2 * i]));
+        odd = vd_fma(odd, square, vd_set(coefficients[2 * i + 1]));
+    }
+    return vd_fma(odd, x, even);
+}
+
+/* e^x = 2^k e^r with |r| <= ln(2) / 2, by Taylor's series. */
+INLINE vd vd_exp(vd x) {
+    static const double series[] = {1.0,           1.0,            1.0 / 2,         1.0 / 6,         1.0 / 24,
+                                    1.0 / 120,     1.0 / 720,      1.0 / 5040,      1.0 / 40320,     1.0 / 362880,
+                                    1.0 / 3628800, 1.0 / 39916800, 1.0 / 479001600, 1.0 / 6227020800};
+    x = vd_min(vd_set(700.0), vd_max(vd_set(-700.0), x));
+    vd shifted = vd_fma(x, vd_set(1.4426950408889634), vd_set(ROUNDER)), k = vd_sub(shifted, vd_set(ROUNDER));
+    vd r = vd_fma(k, vd_set(-LN2_LOW), vd_fma(k, vd_set(-LN2_HIGH), x));
+    return vd_scale(vd_polynomial(r, series, 7), shifted);
+}
+
+/* ln(2^k m) = k ln(2) + 2 atanh((m - 1) / (m + 1)), with m within a factor sqrt(2) of 1. */
+INLINE vd vd_log(vd x) {
+    static const double series[] = {2.0,      2.0 / 3,  2.0 / 5,  2.0 / 7,  2.0 / 9,
+                                    2.0 / 11, 2.0 / 13, 2.0 / 15, 2.0 / 17, 2.0 / 19};
+    vd k = vd_exponent(vd_mul(x, vd_set(1.4142135623730951))), m = vd_scale(x, vd_sub(vd_set(ROUNDER), k));
+    vd ratio = vd_div(vd_sub(m, vd_set(1.0)), vd_add(m, vd_set(1.0)));
+    return vd_fma(k, vd_set(LN2_HIGH), vd_mul(ratio, vd_polynomial(vd_mul(ratio, ratio), series, 5)));
+}
+
+static void iac_send(double *outputs, double *inhibitions, const double *activations, const double *layer,
+                     int sigmoid, int rows) {
+    FOR_VECTORS(rows) {
+        vd sent = vd_max(vd_load(activations + at), vd_set(0.0));
+        vd_store(outputs + at, sent);
+        if (sigmoid) {
+            vd power = vd_exp(vd_mul(PARAMETER(IAC_STEEPNESS), vd_sub(PARAMETER(IAC_CROSSOVER), sent)));
+            sent = vd_div(vd_set(15.0), vd_add(vd_set(1.5), power));
+        }
+        vd_store(inhibitions + at, sent);
+    }
+}
+
+static void iac_add_terms(double *sums, const double *sheet, const IacTerm *terms, const int64_t *starts, int rows) {
+    for (ptrdiff_t row = 0; row < rows; row++) {
+        vd sum[ROW_VECTORS];
+        UNROLL for (int i = 0; i < ROW_VECTORS; i++) sum[i] = vd_set(0.0);
+        for (const IacTerm *term = terms + starts[row]; term < terms + starts[row + 1]; term++) {
+            const double *factor = sheet + (ptrdiff_t)term->factor * IAC_WIDTH;
+            const double *source = sheet + (ptrdiff_t)term->source * IAC_WIDTH;
+            UNROLL for (int i = 0; i < ROW_VECTORS; i++) {
+                vd weight = vd_mul(vd_set(term->coefficient), vd_load(factor + i * DOUBLE_LANES));
+                sum[i] = vd_fma(weight, vd_load(source + i * DOUBLE_LANES), sum[i]);
+            }
+        }
+        UNROLL for (int i = 0; i < ROW_VECTORS; i++) vd_store(sums + row * IAC_WIDTH + i * DOUBLE_LANES, sum[i]);
+    }
+}
+
+static void iac_update(double *activations, const double *nets, const double *rests, const double *layer, int rows) {
+    FOR_VECTORS(rows) {
+        vd now = vd_load(activations + at), net = vd_load(nets + at);
+        vd low = PARAMETER(IAC_MINIMUM), high = PARAMETER(IAC_MAXIMUM);
+        vd room = vd_if_greater(net, vd_set(0.0), vd_sub(high, now), vd_sub(now, low));
+        vd next = vd_fma(room, net, vd_fma(PARAMETER(IAC_DECAY), vd_sub(vd_load(rests + at), now), now));
+        vd_store(activations + at, vd_min(vd_max(next, low), high));
+    }
+}
+
+static void iac_strengths(double *out, const double *activations, double scale, int rows) {
+    FOR_VECTORS(rows) vd_store(out + at, vd_exp(vd_mul(vd_set(scale), vd_load(activations + at))));
+}
+
+static void iac_surprisals(double *out, const double *activations, const double *pattern, int rows) {
+    FOR_VECTORS(rows) {
+        vd on = vd_min(vd_add(vd_max(vd_load(activations + at), vd_set(0.0)), vd_set(0.01)), vd_set(1.0 - 1e-12));
+        vd right = vd_if_greater(vd_load(pattern + at), vd_set(0.0), on, vd_sub(vd_set(1.0), on));
+        vd_store(out + at, vd_sub(vd_set(0.0), vd_log(right)));
+    }
+}
+
+/* Compilers vectorise these two loops over bits by themselves. */
+static void iac_tally(uint64_t *__restrict planes, const uint64_t *__restrict members, ptrdiff_t blocks) {
+    for (ptrdiff_t first = 0; first < blocks; first += IAC_WIDTH, planes += IAC_PLANES * IAC_WIDTH)
+        for (int i = 0; i < IAC_WIDTH; i++) {
+            uint64_t carry = members[first + i];
+            UNROLL for (int plane = 0; plane < IAC_PLANES; plane++) {
+                uint64_t digit = planes[plane * IAC_WIDTH + i];
+                planes[plane * IAC_WIDTH + i] = digit ^ carry;
+                carry &= digit;
+            }
+        }
+}
+
+static int iac_shortlist(int32_t *__restrict units, uint64_t *__restrict scratch, const uint64_t *__restrict planes,
+                         ptrdiff_t blocks, int least) {
+    /* A count reaches `least` when adding its complement carries out of the top plane. */
+    uint64_t complement[IAC_PLANES];
+    int count = 0;
+    UNROLL for (int plane = 0; plane < IAC_PLANES; plane++) complement[plane] = (uint64_t)(least >> plane & 1) - 1;
+    for (ptrdiff_t first = 0; first < blocks; first += IAC_WIDTH, planes += IAC_PLANES * IAC_WIDTH)
+        for (int i = 0; i < IAC_WIDTH; i++) {
+            uint64_t carry = ~(uint64_t)0;
+            UNROLL for (int plane = 0; plane < IAC_PLANES; plane++) {
+                uint64_t digit = planes[plane * IAC_WIDTH + i];
+                carry = (digit & carry) | (complement[plane] & (digit | carry));
+            }
+            scratch[first + i] = carry;
+        }
+    for (ptrdiff_t block = 0; block < blocks; block++)
+        for (uint64_t bits = scratch[block]; bits; bits &= bits - 1)
+            units[count++] = (int32_t)(block * 64 + lowest_bit(bits));
+    return count;
+}
+
+static const IacRoutines iac_routines = {iac_send,       iac_add_terms, iac_update,   iac_strengths,
+                                         iac_surprisals, iac_tally,     iac_shortlist};
+
+#endif

@@ -5,6 +5,7 @@
  *
  *   fma(a, b, c)    a * b + c, rounded once
  *   scale(x, n)     x * 2^k, for the integer k in the low bits of n
+ *   exponent(x)     floor(log2(x)), for a positive normal x
  *   quarters(rows)  rows 0, 4, 8 ... side by side, each folded in half until four lanes are left
  *   pairs(a, b)     in every four lanes: a0 + a1, a2 + a3, b0 + b1, b2 + b3 */
 #ifndef WORDSIM_VECTOR_H
@@ -78,6 +79,11 @@ INLINE vf vf_pairs(vf a, vf b) { return vf_add(X86(shuffle_ps)(a, b, 0x88), X86(
 #define vd_min X86(min_pd)
 #define vd_max X86(max_pd)
 #define vd_scale(x, n) X86_REAL(pd, X86(add_epi64)(X86_BITS(pd, x), X86(slli_epi64)(X86_BITS(pd, n), 52)))
+INLINE vd vd_exponent(vd x) {
+    const vd whole = vd_set(4503599627370496.0); /* 2^52, whose low bits count in ones */
+    vd biased = X86_REAL(pd, X86(add_epi64)(X86(srli_epi64)(X86_BITS(pd, x), 52), X86_BITS(pd, whole)));
+    return vd_sub(biased, vd_add(whole, vd_set(1023.0)));
+}
 
 #elif defined(TARGET_NEON)
 
@@ -113,6 +119,7 @@ typedef float64x2_t vd;
 #define vd_max vmaxq_f64
 #define vd_scale(x, n) \
     vreinterpretq_f64_u64(vaddq_u64(vreinterpretq_u64_f64(x), vshlq_n_u64(vreinterpretq_u64_f64(n), 52)))
+#define vd_exponent(x) vsubq_f64(vcvtq_f64_u64(vshrq_n_u64(vreinterpretq_u64_f64(x), 52)), vdupq_n_f64(1023.0))
 #define vd_if_greater(a, b, yes, no) vbslq_f64(vcgtq_f64(a, b), yes, no)
 
 #else /* plain C */
@@ -155,6 +162,7 @@ INLINE vd vd_scale(vd x, vd n) {
     a.bits += b.bits << 52;
     return a.real;
 }
+INLINE vd vd_exponent(vd x) { return ilogb(x); }
 INLINE vd vd_if_greater(vd a, vd b, vd yes, vd no) { return a > b ? yes : no; }
 
 #endif

@@ -1,0 +1,110 @@
+# What the two interactive-activation loops share: the vector routines, and the response rules.
+
+from libc.math cimport INFINITY
+from libc.stdint cimport int32_t, int64_t, uint64_t
+
+
+cdef extern from "routines.h" nogil:
+    enum:
+        WIDTH "IAC_WIDTH"
+        PLANES "IAC_PLANES"
+        MINIMUM "IAC_MINIMUM"
+        INHIBITION "IAC_INHIBITION"
+        BIAS "IAC_BIAS"
+        PARAMETERS "IAC_PARAMETERS"
+
+    ctypedef struct IacTerm:
+        double coefficient
+        int32_t factor
+        int32_t source
+
+    ctypedef struct IacRoutines:
+        void (*send)(double *, double *, const double *, const double *, int, int) noexcept nogil
+        void (*add_terms)(double *, const double *, const IacTerm *, const int64_t *, int) noexcept nogil
+        void (*update)(double *, const double *, const double *, const double *, int) noexcept nogil
+        void (*strengths)(double *, const double *, double, int) noexcept nogil
+        void (*surprisals)(double *, const double *, const double *, int) noexcept nogil
+        void (*tally)(uint64_t *, const uint64_t *, Py_ssize_t) noexcept nogil
+        int (*shortlist)(int32_t *, uint64_t *, const uint64_t *, Py_ssize_t, int) noexcept nogil
+
+
+cdef enum:
+    NO_RULE, THRESHOLD, LEAD, LUCE, CROSS_ENTROPY
+
+
+cdef struct Rule:
+    int kind
+    int layer  # whose activations decide when to respond
+    int naming  # whose most active unit is the response
+    double criterion
+    double scale
+
+
+# Entries that each stand for counts[i] units with the same activation, the first of them units[i].
+cdef struct Entries:
+    int size
+    int stride
+    const double *activations
+    const double *terms
+    const double *counts
+    const int32_t *units
+
+
+# The evidence so far in one trial.
+cdef struct Watch:
+    double previous
+    double highest
+
+
+cdef inline void fill_terms(const IacRoutines *vector, const Rule *rule, double *terms,
+                            const double *activations, const double *pattern, int rows) noexcept nogil:
+    if rule.kind == LUCE:
+        vector.strengths(terms, activations, rule.scale, rows)
+    elif rule.kind == CROSS_ENTROPY:
+        vector.surprisals(terms, activations, pattern, rows)
+
+
+cdef inline double evidence(const Rule *rule, const Entries *entries, Watch *watch) noexcept nogil:
+    """The read-out, signed so that it rises towards the criterion."""
+    cdef const double *values = entries.activations if rule.kind < LUCE else entries.terms
+    cdef double value, top = -INFINITY, second = -INFINITY, total = 0
+    cdef Py_ssize_t i
+    for i in range(entries.size):
+        if entries.counts[i] > 0:
+            value = values[i * entries.stride]
+            if rule.kind == LEAD:
+                second = max(second, value if entries.counts[i] > 1 else min(value, top))
+            top = max(top, value)
+            total += entries.counts[i] * value
+    if rule.kind == THRESHOLD:
+        return top
+    if rule.kind == LEAD:
+        return top - second
+    if rule.kind == LUCE:
+        return top / total
+    watch.highest = max(watch.highest, total)
+    return -total / watch.highest
+
+
+cdef inline double response_time(const Rule *rule, const Entries *entries, Watch *watch,
+                                 int cycle) noexcept nogil:
+    """The interpolated cycle at which the criterion was met, or -1 if it is not met yet."""
+    if cycle == 0:
+        watch.highest = 0
+    cdef double now = evidence(rule, entries, watch), before = watch.previous
+    watch.previous = now
+    if now < rule.criterion:
+        return -1
+    return cycle - (now - rule.criterion) / (now - before) if cycle else 0
+
+
+cdef inline int leader(const Entries *entries) noexcept nogil:
+    """The most active unit; of equals, the first."""
+    cdef double value, top = -INFINITY
+    cdef int unit = -1
+    cdef Py_ssize_t i
+    for i in range(entries.size):
+        value = entries.activations[i * entries.stride]
+        if entries.counts[i] > 0 and (value > top or value == top and entries.units[i] < unit):
+            top, unit = value, entries.units[i]
+    return unit

@@ -1,0 +1,5 @@
+"""Chen and Mirman's model of lexical neighbours: their small networks, and one for real lexicons."""
+
+from wordsim.neighbors.toy_networks import PARAMETERS, form_network, semantic_network
+
+__all__ = ["PARAMETERS", "form_network", "semantic_network"]

@@ -1,0 +1,178 @@
+"""The small networks and trials of Chen and Mirman's Simulations 1 to 6."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from types import MappingProxyType
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from wordsim.networks.interactive import CrossEntropy, Input, Interactive, Rule, Run, Sigmoid, Threshold
+from wordsim.networks.interactive.parts import Record
+
+TABLE_A1 = MappingProxyType(
+    {
+        "form_to_word": 0.1,
+        "word_to_form": 0.1,
+        "word_to_semantics": 0.03,
+        "semantics_to_word": 0.03,
+        "inhibition": 0.04,
+        "form_decay": 0.01,
+        "word_decay": 0.01,
+        "semantic_decay": 0.05,
+    }
+)
+PARAMETERS = MappingProxyType({**TABLE_A1, "steepness": 35.0, "crossover": 0.3, "frequency_factor": 1.36})
+THRESHOLD = 0.7
+CYCLES = 150
+
+DENSE, NEIGHBOR, LONE = 0, 1, 4
+FORMS = ((0, 1), (0, 2), (0, 3), (0, 4), (5, 6))
+TARGET_FEATURES = tuple(range(10))
+MEANINGS = MappingProxyType(
+    {
+        "lone": (),
+        "near": ((*range(8), 10, 11),),
+        "distant": tuple((*range(6, 10), *range(10 + 6 * k, 16 + 6 * k)) for k in range(10)),
+    }
+)
+UNRELATED_FEATURES = -0.03
+
+
+def feature_weights(meanings: Any) -> Any:
+    """The weights among features, less `UNRELATED_FEATURES`, from a [word, feature] matrix."""
+    from scipy.sparse import csr_array
+
+    has = csr_array(meanings)
+    together = (has.T @ has).tocoo()
+    alone = together.diagonal()
+    always = (together.data == alone[together.row]) & (together.data == alone[together.col])
+    together.data = np.where(always, 0.016 + 0.004 * together.data, 0.002) - UNRELATED_FEATURES
+    return together
+
+
+def _membership(words: Sequence[Sequence[int]], shape: tuple[int, int]) -> Any:
+    matrix = np.zeros(shape)
+    for word, units in enumerate(words):
+        matrix[word, list(units)] = 1
+    return matrix
+
+
+def _words(count: int, sigmoid: bool) -> Interactive:
+    curve = Sigmoid(PARAMETERS["steepness"], PARAMETERS["crossover"]) if sigmoid else None
+    return Interactive().add_layer(
+        "words", count, decay=TABLE_A1["word_decay"], inhibition=TABLE_A1["inhibition"], sigmoid=curve
+    )
+
+
+def form_network(*, frequent: bool = False, sigmoid: bool = True) -> Interactive:
+    """Five words of two letters or phonemes. With `frequent`, the three neighbours have stronger weights."""
+    network = _words(len(FORMS), sigmoid).add_layer("form", 7, decay=TABLE_A1["form_decay"])
+    forms = _membership(FORMS, (len(FORMS), 7))
+    groups = {"": (forms, 1.0)}
+    if frequent:
+        is_neighbor = np.isin(np.arange(len(FORMS)), [DENSE, LONE], invert=True)[:, None]
+        groups = {
+            "": (forms * ~is_neighbor, 1.0),
+            "frequent ": (forms * is_neighbor, PARAMETERS["frequency_factor"]),
+        }
+    for prefix, (weights, factor) in groups.items():
+        up, down = factor * TABLE_A1["form_to_word"], factor * TABLE_A1["word_to_form"]
+        network.connect("form", "words", weights.T, strength=up, name=f"{prefix}form->words")
+        network.connect("words", "form", weights, strength=down, name=f"{prefix}words->form")
+    return network
+
+
+def semantic_network(neighbors: Sequence[Sequence[int]], *, sigmoid: bool = True) -> Interactive:
+    """Eleven words and seventy features: the target, then words with the features in `neighbors`."""
+    network = _words(11, sigmoid).add_layer("features", 70, decay=TABLE_A1["semantic_decay"])
+    meanings = _membership([TARGET_FEATURES, *neighbors], (11, 70))
+    network.connect("words", "features", meanings, strength=TABLE_A1["word_to_semantics"])
+    network.connect("features", "words", meanings.T, strength=TABLE_A1["semantics_to_word"])
+    return network.connect("features", "features", feature_weights(meanings), uniform=UNRELATED_FEATURES)
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """One condition of a simulation."""
+
+    network: Interactive
+    inputs: Sequence[Input]
+    until: Rule
+
+    def run(self, record: Record = None, cycles: int = CYCLES) -> Run:
+        return self.network.run(self.inputs, cycles, until=self.until, record=record)
+
+    def sweep(self, settings: Mapping[str, ArrayLike], record: Record = None, jobs: int | None = 1) -> Run:
+        """Run under settings that give all of `PARAMETERS`."""
+        factor = np.asarray(settings["frequency_factor"])
+        columns = {
+            "form.decay": settings["form_decay"],
+            "features.decay": settings["semantic_decay"],
+            "words.decay": settings["word_decay"],
+            "words.inhibition": settings["inhibition"],
+            "form->words.strength": settings["form_to_word"],
+            "words->form.strength": settings["word_to_form"],
+            "frequent form->words.strength": factor * settings["form_to_word"],
+            "frequent words->form.strength": factor * settings["word_to_form"],
+            "features->words.strength": settings["semantics_to_word"],
+            "words->features.strength": settings["word_to_semantics"],
+        }
+        if self.network.layers["words"].sigmoid:
+            columns.update({f"words.{name}": settings[name] for name in ("steepness", "crossover")})
+        present = {*self.network.layers, *self.network.weights}
+        table = {name: values for name, values in columns.items() if name.partition(".")[0] in present}
+        return self.network.sweep(table, self.inputs, CYCLES, until=self.until, record=record, jobs=jobs)
+
+
+def seen(network: Interactive, word: int) -> Trial:
+    return Trial(network, [Input("form", FORMS[word], 0.01)], Threshold("words", THRESHOLD, units=word))
+
+
+def heard(network: Interactive, word: int, overlap: int = 6) -> Trial:
+    """Each phoneme lasts 30 cycles, of which they share `overlap`."""
+    onsets = np.array([1, 31 - overlap])
+    inputs = [Input("form", FORMS[word], 0.01, first=onsets, last=onsets + 29)]
+    return Trial(network, inputs, Threshold("words", THRESHOLD, units=word))
+
+
+def spoken(network: Interactive, word: int, phonemes: Sequence[int] = (0, 1)) -> Trial:
+    """Responds when the first of the phonemes at these positions is ready."""
+    units = [FORMS[word][position] for position in phonemes]
+    return Trial(network, [Input("words", word, 0.001)], Threshold("form", THRESHOLD, units=units))
+
+
+def understood(network: Interactive) -> Trial:
+    return Trial(network, [Input("words", 0, 0.001)], CrossEntropy("features", 0.2, TARGET_FEATURES))
+
+
+def named(network: Interactive) -> Trial:
+    inputs = [Input("features", TARGET_FEATURES, 0.003)]
+    return Trial(network, inputs, Threshold("words", THRESHOLD, units=0))
+
+
+@dataclass(frozen=True, eq=False)
+class Effect:
+    """Two trials, and the published sign of test minus control: -1 where neighbours help."""
+
+    test: Trial
+    control: Trial
+    sign: int
+
+
+def effects(*, sigmoid: bool = True) -> dict[str, Effect]:
+    """The eight effects. A trial that serves several is one object."""
+    form, frequent = (form_network(frequent=choice, sigmoid=sigmoid) for choice in (False, True))
+    lone, near, distant = (semantic_network(words, sigmoid=sigmoid) for words in MEANINGS.values())
+    dense_seen, lone_understood, lone_named = seen(form, DENSE), understood(lone), named(lone)
+    return {
+        "visual": Effect(dense_seen, seen(form, LONE), -1),
+        "frequent_neighbor": Effect(seen(frequent, DENSE), dense_seen, 1),
+        "spoken": Effect(heard(form, DENSE), heard(form, LONE), 1),
+        "production": Effect(spoken(form, DENSE), spoken(form, LONE), -1),
+        "near_recognition": Effect(understood(near), lone_understood, 1),
+        "distant_recognition": Effect(understood(distant), lone_understood, -1),
+        "near_production": Effect(named(near), lone_named, 1),
+        "distant_production": Effect(named(distant), lone_named, -1),
+    }
