@@ -61,7 +61,7 @@ def test_blanks_take_the_papers_values_and_rows_are_independent():
     table = neighbor_effects(settings, jobs=2)
     for row, alone in ((57, pd.DataFrame([{**PARAMETERS, "inhibition": 0.03}])), (59, None)):
         expected = neighbor_effects(alone, jobs=1)["test_cycles"]
-        np.testing.assert_array_equal(table.query("setting == @row")["test_cycles"], expected)
+        np.testing.assert_array_equal(table["test_cycles"][table["setting"] == row], expected)
     assert neighbor_effects(settings[:0]).empty
 
 
