@@ -1,0 +1,23 @@
+"""Lexicons, the files that they and stimulus sheets come in, and measures of their words."""
+
+from wordsim.lexicons.builtin import dutch, english, english_large
+from wordsim.lexicons.items import Items
+from wordsim.lexicons.lexicon import Lexicon, as_lexicon
+from wordsim.lexicons.neighborhoods import coltheart_n, nearest_distance, old20
+from wordsim.lexicons.readers import read_items, read_lexicon
+from wordsim.lexicons.writers import write_table
+
+__all__ = [
+    "Items",
+    "Lexicon",
+    "as_lexicon",
+    "coltheart_n",
+    "dutch",
+    "english",
+    "english_large",
+    "nearest_distance",
+    "old20",
+    "read_items",
+    "read_lexicon",
+    "write_table",
+]

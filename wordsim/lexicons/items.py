@@ -1,0 +1,126 @@
+"""The items that a model scores: their spellings and pronunciations going in, their results coming out."""
+
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
+
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from wordsim import checks, limits
+from wordsim.errors import InputError, WordsimWarning, listing
+from wordsim.lexicons import columns
+from wordsim.lexicons.entries import listed
+from wordsim.lexicons.lexicon import Lexicon
+from wordsim.lexicons.numerals import numbers
+from wordsim.lexicons.splitting import split_phonemes
+from wordsim.lexicons.symbols import checked_lengths, shown
+from wordsim.lexicons.transcriptions import COLUMN_NOTATIONS, Pronunciation
+
+__all__ = ["Items", "as_frame", "numbers", "pronunciations", "spellings", "split_phonemes", "with_results"]
+
+Items = Lexicon | pd.DataFrame | Sequence[str]
+
+
+def as_frame(items: Items, column: str) -> pd.DataFrame:
+    """Items as a table. A list of strings becomes `column`, and a table comes back as it is."""
+    if isinstance(items, Lexicon):
+        return items.to_frame()
+    frame = items if isinstance(items, pd.DataFrame) else listed(items, column)
+    checks.within_limit("the number of items", len(frame), limits.ROWS)
+    return frame
+
+
+def spellings(frame: pd.DataFrame) -> list[str]:
+    """The items' spellings, in lower case and NFC as a lexicon has them."""
+    column = columns.role(frame, "word")
+    if column is None:
+        raise _no_column(frame, "spellings", "word")
+    words = columns.lower_case(columns.texts(frame, column))
+    if not all(words):
+        rows = [row for row, word in enumerate(words) if not word]
+        raise InputError(
+            f"{columns.place(frame, *rows)}: the column {column!r} is empty. Give every item a spelling"
+        )
+    checked_lengths(words, frame)
+    return words
+
+
+def pronunciations(
+    frame: pd.DataFrame, inventory: Iterable[str], *lexicons: Lexicon
+) -> list[Pronunciation | None]:
+    """Each item's phonemes in the notation of `inventory`: its own, or the first lexicon's that has its word.
+
+    Homographs and unknown words get None, and are named in one warning.
+    """
+    known = frozenset(inventory)
+    column, word_column = columns.role(frame, "phonemes"), columns.role(frame, "word")
+    if column is None and word_column is None:
+        raise _no_column(frame, "pronunciations", "phonemes")
+    found: list[Pronunciation | None] = [None] * len(frame)
+    if column is not None:
+        missing = columns.MISSING - known
+        texts = ["" if text in missing else text for text in columns.texts(frame, column)]
+        notation = frame.attrs.get("notation") or COLUMN_NOTATIONS.get(columns.key(column))
+        found = [phonemes or None for phonemes in split_phonemes(texts, known, frame, notation)]
+    if all(found):
+        return found
+    waiting = [row for row, phonemes in enumerate(found) if phonemes is None]
+    if word_column is None:
+        raise InputError(
+            f"{columns.place(frame, *waiting)}: the column {column!r} is empty. Give every item its phonemes"
+        )
+    words = columns.lower_case(columns.texts(frame, word_column))
+    homographs = []
+    for lexicon in lexicons:
+        lookup = lexicon.lookup
+        rows = [row for row in waiting if words[row] in lookup]
+        waiting = [row for row in waiting if words[row] not in lookup]
+        entries = [lookup[words[row]] or () for row in rows]
+        if rows and not known.issuperset(lexicon.inventory):
+            texts = [""] * len(frame)
+            for row, phonemes in zip(rows, entries, strict=True):
+                texts[row] = " ".join(phonemes)
+            entries = list(map(split_phonemes(texts, known, frame).__getitem__, rows))
+        for row, phonemes in zip(rows, entries, strict=True):
+            found[row] = phonemes or None
+        homographs += [row for row in rows if found[row] is None]
+    if homographs or waiting:
+        reasons = [
+            f"{reason}: {listing(map(shown, dict.fromkeys(words[row] for row in rows)), 20)}"
+            for reason, rows in (("several pronunciations", homographs), ("no known pronunciation", waiting))
+            if rows
+        ]
+        warnings.warn(
+            f"{len(homographs) + len(waiting):,} of {len(frame):,} items get missing scores "
+            f"({'; '.join(reasons)}). Give their phonemes in a column 'phonemes'",
+            WordsimWarning,
+            stacklevel=3,
+        )
+    return found
+
+
+def with_results(frame: pd.DataFrame, results: Mapping[str, ArrayLike], prefix: str = "") -> pd.DataFrame:
+    """The items as they came, followed by one column for each result."""
+    if not isinstance(prefix, str):
+        raise InputError(f"prefix must be a string, not {prefix!r}")
+    labels = frame.columns.tolist()
+    if clashes := [repr(prefix + name) for name in results if prefix + name in labels]:
+        raise InputError(
+            f"the items already have a column {listing(clashes)}, which is also a result. "
+            f"Rename it, or name the results with prefix='{prefix}model_'"
+        )
+    # A Series would be aligned by its index, and not by position.
+    values = {
+        prefix + name: column.array if isinstance(column, pd.Series) else column
+        for name, column in results.items()
+    }
+    table = pd.concat([frame, pd.DataFrame(values, index=frame.index)], axis=1)
+    table.attrs = frame.attrs
+    return table
+
+
+def _no_column(frame: pd.DataFrame, what: str, name: str) -> InputError:
+    return InputError(
+        f"{columns.source(frame)} has no column of {what} among {listing(map(repr, frame.columns), 20)}. "
+        f"Call that column {name!r}, or name it with the option {name}= when reading the file"
+    )

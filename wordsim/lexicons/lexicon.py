@@ -1,0 +1,246 @@
+"""The words that a model learns or knows."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
+from itertools import chain
+from typing import Any, Unpack
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+
+from wordsim import checks, limits
+from wordsim.errors import InputError
+from wordsim.lexicons import entries
+from wordsim.lexicons.notation import ARPABET
+from wordsim.lexicons.splitting import split_phonemes
+from wordsim.lexicons.symbols import Coded, checked_lengths, encode
+from wordsim.lexicons.transcriptions import Pronunciation
+from wordsim.storage import State, stored_array
+
+FORMS = ("letters", "phonemes")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Lexicon:
+    """Rows of spellings, pronunciations and frequencies. Make one with `read_lexicon` or `from_frame`.
+
+    `frequencies` are per million; `counts` holds them as given, where they came as counts.
+    `notes` says how the source was read.
+    """
+
+    words: tuple[str, ...] | None = None
+    phonemes: tuple[Pronunciation, ...] | None = None
+    frequencies: NDArray[np.float64] | None = None
+    name: str = "lexicon"
+    notes: tuple[str, ...] = ()
+    counts: NDArray[np.float64] | None = None
+    _others: pd.DataFrame | None = field(default=None, kw_only=True)
+
+    def __post_init__(self) -> None:
+        forms = [form for form in (self.words, self.phonemes) if form is not None]
+        sizes = {
+            len(part) for part in (*forms, self.frequencies, self.counts, self._others) if part is not None
+        }
+        if not forms or len(sizes) > 1 or 0 in sizes:
+            raise InputError(
+                "a lexicon needs at least one row, spellings or phonemes, and columns of one length"
+            )
+        checks.within_limit("the number of rows", len(self), limits.ROWS)
+        for form in forms:
+            if checked_lengths(form).min() == 0:
+                raise InputError("a lexicon cannot hold an empty spelling or pronunciation")
+        for name in ("frequencies", "counts"):
+            if getattr(self, name) is not None:
+                values = np.array(getattr(self, name), np.float64)
+                if values.ndim != 1 or not (np.isfinite(values) & (values >= 0)).all():
+                    raise InputError(f"a lexicon's {name} must be finite numbers, zero or more")
+                values.flags.writeable = False
+                object.__setattr__(self, name, values)
+
+    @classmethod
+    def from_frame(cls, frame: pd.DataFrame, **options: Unpack[entries.Options]) -> "Lexicon":
+        """Make a lexicon of a table. The options are those of `read_lexicon` that do not concern files."""
+        lexicon = cls(**entries.interpret(frame, **options))
+        checks.within_limit("the number of different letters", len(lexicon.alphabet), limits.SYMBOLS)
+        checks.within_limit("the number of different phonemes", len(lexicon.inventory), limits.SYMBOLS)
+        return lexicon
+
+    def to_frame(self) -> pd.DataFrame:
+        """The columns word, phonemes and frequency, as far as the lexicon has them, and then the others."""
+        own: dict[str, Any] = {}
+        if self.words is not None:
+            own["word"] = list(self.words)
+        if self.phonemes is not None:
+            own["phonemes"] = list(map(" ".join, self.phonemes))
+        if self.frequencies is not None:
+            own["frequency"] = self.frequencies if self.counts is None else self.counts
+        frame = pd.DataFrame(own)
+        if self._others is not None:
+            others = self._others
+            # A column that was not chosen may have the name of one that was.
+            while clashes := {*own, "frequency_per_million"}.intersection(others.columns):
+                others = others.rename(columns={name: _unused(name, others) for name in clashes})
+            frame = pd.concat([frame, others], axis=1)
+        if self.counts is not None and self.frequencies is not None:
+            frame["frequency_per_million"] = self.frequencies.copy()
+        return frame
+
+    def __len__(self) -> int:
+        return len(self.words or self.phonemes or ())
+
+    def __repr__(self) -> str:
+        parts = [name for name in ("words", "phonemes", "frequencies") if getattr(self, name) is not None]
+        return f"<Lexicon {self.name!r}: {len(self):,} rows of {', '.join(parts)}>"
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {part.name: getattr(self, part.name) for part in fields(self)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(state)
+        self.__post_init__()
+
+    @cached_property
+    def inventory(self) -> tuple[str, ...]:
+        """The phonemes in use, sorted."""
+        return tuple(sorted(set(chain.from_iterable(self.phonemes or ()))))
+
+    @cached_property
+    def alphabet(self) -> tuple[str, ...]:
+        """The letters in use, sorted."""
+        return tuple(sorted(set("".join(self.words or ()))))
+
+    @cached_property
+    def lookup(self) -> dict[str, Pronunciation | None]:
+        """Each spelling's pronunciation, or None where it has several."""
+        found: dict[str, Pronunciation | None] = {}
+        for word, phonemes in zip(self.words or (), self.phonemes or (), strict=False):
+            if found.setdefault(word, phonemes) != phonemes:
+                found[word] = None
+        return found
+
+    @cached_property
+    def _coded(self) -> dict[str, Coded]:
+        return {}
+
+    def sequences(self, form: str) -> Sequence[Sequence[str]]:
+        """Every row's "letters" or "phonemes"."""
+        letters = checks.choice("form", form, FORMS) == "letters"
+        found = self.words if letters else self.phonemes
+        if found is None:
+            what, column = ("spellings", "word") if letters else ("pronunciations", "phonemes")
+            raise InputError(
+                f"the lexicon {self.name!r} has no {what}. Give it a column {column!r}, "
+                f"or name that column with the option {column}="
+            )
+        return found
+
+    def coded(self, form: str) -> Coded:
+        """Every row's "letters" or "phonemes", as positions in the alphabet or the inventory."""
+        sequences = self.sequences(form)
+        if form not in self._coded:
+            coded = encode(sequences, self.alphabet if form == "letters" else self.inventory)
+            coded.codes.flags.writeable = coded.offsets.flags.writeable = False
+            self._coded[form] = coded
+        return self._coded[form]
+
+    def take(self, rows: ArrayLike) -> "Lexicon":
+        """The rows at these positions, or where a mask is true."""
+        try:
+            chosen = np.arange(len(self))[np.asarray(rows) if np.size(rows) else slice(0)].ravel()
+        except IndexError as error:
+            raise InputError(f"rows must be positions or a mask for {len(self):,} rows ({error})") from None
+        positions = chosen.tolist()
+        return replace(
+            self,
+            words=self.words and tuple(map(self.words.__getitem__, positions)),
+            phonemes=self.phonemes and tuple(map(self.phonemes.__getitem__, positions)),
+            frequencies=None if self.frequencies is None else self.frequencies[chosen],
+            counts=None if self.counts is None else self.counts[chosen],
+            _others=None if self._others is None else self._others.iloc[chosen].reset_index(drop=True),
+        )
+
+    def to_arpabet(self, notation: str | None = None) -> "Lexicon":
+        """This English lexicon in ARPAbet, from "ipa", "disc" or "sampa"."""
+        if notation is not None:
+            checks.choice("notation", notation, ("ipa", "disc", "sampa"))
+        texts = list(map(" ".join, self.sequences("phonemes")))
+        phonemes = tuple(split_phonemes(texts, ARPABET, notation=notation))
+        return replace(self, phonemes=phonemes, notes=(*self.notes, "Phonemes were converted to ARPAbet."))
+
+    def to_state(self) -> State:
+        """The lexicon as JSON values and numeric arrays."""
+        others = () if self._others is None else self._others.items()
+        return {
+            "name": self.name,
+            "notes": list(self.notes),
+            "words": self.words and list(self.words),
+            "phonemes": self.phonemes and list(map(" ".join, self.phonemes)),
+            "frequencies": self.frequencies,
+            "counts": self.counts,
+            "columns": [_column_state(name, column) for name, column in others],
+        }
+
+    @classmethod
+    def from_state(cls, state: State) -> "Lexicon":
+        """The reverse of `to_state`."""
+        for name in ("notes", "words", "phonemes"):
+            if state[name] is not None and (
+                type(state[name]) is not list or set(map(type, state[name])) - {str}
+            ):
+                raise InputError(f"the lexicon's {name} are not a list of strings")
+        frequencies, counts = (
+            None if state[name] is None else stored_array(state, name, np.float64, [None])
+            for name in ("frequencies", "counts")
+        )
+        others = [_stored_column(column) for column in state["columns"]]
+        return cls(
+            state["words"] and tuple(state["words"]),
+            state["phonemes"] and tuple(map(tuple, map(str.split, state["phonemes"]))),
+            frequencies,
+            str(state["name"]),
+            tuple(state["notes"]),
+            counts,
+            _others=pd.concat(others, axis=1) if others else None,
+        )
+
+
+def as_lexicon(source: Lexicon | pd.DataFrame | Iterable[str], column: str = "word") -> Lexicon:
+    """A lexicon as it is, or one made of a table, or of a list of strings that becomes `column`."""
+    if isinstance(source, Lexicon):
+        return source
+    return Lexicon.from_frame(source if isinstance(source, pd.DataFrame) else entries.listed(source, column))
+
+
+def _unused(name: str, frame: pd.DataFrame) -> str:
+    renamed = f"source_{name}"
+    return _unused(renamed, frame) if renamed in frame.columns else renamed
+
+
+def _column_state(name: object, column: "pd.Series[Any]") -> State:
+    state: State = {"name": name if isinstance(name, str | int) else str(name), "dtype": str(column.dtype)}
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        categories = _column_state(name, column.cat.categories.to_series())
+        return state | {
+            "values": column.cat.codes.to_numpy(),
+            "categories": categories,
+            "ordered": column.cat.ordered,
+        }
+    if isinstance(column.dtype, np.dtype) and column.dtype.kind in "biuf":
+        return state | {"values": column.to_numpy()}
+    values = column.astype(object).where(column.notna(), None).tolist()
+    if set(map(type, values)) - {str}:
+        values = [value.item() if isinstance(value, np.number | np.bool_) else value for value in values]
+        values = [value if isinstance(value, str | int | float | None) else str(value) for value in values]
+    return state | {"values": values}
+
+
+def _stored_column(state: State) -> "pd.Series[Any]":
+    if "categories" in state:
+        categories = pd.Index(_stored_column(state["categories"])).rename(None)
+        return pd.Series(
+            pd.Categorical.from_codes(state["values"], categories, state["ordered"]), name=state["name"]
+        )
+    column: pd.Series[Any] = pd.Series(state["values"], name=state["name"], dtype=state["dtype"])
+    return column

@@ -1,0 +1,84 @@
+"""Numbers as people save them: with decimal points or commas, and with thousands marked."""
+
+import re
+from collections.abc import Hashable
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from wordsim.errors import InputError, listing
+from wordsim.lexicons import columns
+
+MISSING = frozenset(text.lower() for text in columns.MISSING)
+
+
+def _pattern(decimal: str, group: str) -> re.Pattern[str]:
+    whole = rf"(?:\d+|[1-9]\d{{0,2}}(?:[{group} '’\u202f\u2009]\d{{3}})+)"
+    return re.compile(rf"[-+−]?(?:{whole}(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][-+]?\d+)?", re.ASCII)
+
+
+PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
+PLAIN = {
+    ".": str.maketrans("−", "-", ", '’\u202f\u2009"),
+    ",": str.maketrans("−,", "-.", ". '’\u202f\u2009"),
+}
+
+
+def is_number(text: str) -> bool:
+    """Whether a cell is a number, with either decimal mark."""
+    return any(pattern.fullmatch(text.strip()) for pattern in PATTERNS.values())
+
+
+def numbers(frame: pd.DataFrame, column: Hashable) -> NDArray[np.float64]:
+    """A numeric column, such as ratings or latencies, from numbers or text. Blanks are NaN."""
+    label = columns.named(frame, column)
+    values = parse(frame, label)
+    refuse(frame, label, np.isinf(values), "a number")
+    return values
+
+
+def parse(frame: pd.DataFrame, column: Hashable, *, whole: bool = False) -> NDArray[np.float64]:
+    """The column's values: NaN where one is missing, and infinite where a cell is no number."""
+    cells = frame[column]
+    if cells.dtype.kind in "iuf":
+        return cells.to_numpy(np.float64, na_value=np.nan, copy=True)
+    codes, distinct = pd.factorize(cells)
+    texts = [str(cell).replace("\xa0", " ").strip() for cell in distinct.tolist()]
+    fits = {
+        mark: np.fromiter(map(bool, map(pattern.fullmatch, texts)), bool, len(texts))
+        for mark, pattern in PATTERNS.items()
+    }
+    mark = frame.attrs.get("decimal") or ("," if fits[","].sum() > fits["."].sum() else ".")
+    if not frame.attrs.get("decimal") and np.array_equal(fits[","], fits["."]):
+        # Nothing in the column tells a decimal mark from a thousands mark.
+        fitting = np.flatnonzero(fits["."]).tolist()
+        commas = [index for index in fitting if "," in texts[index]]
+        points = [index for index in fitting if "." in texts[index]]
+        continental = frame.attrs.get("delimiter") == ";" and len(points) < len(fitting)
+        if whole and not (commas and points):
+            mark = "," if points and continental else "."
+        elif doubtful := commas or (points if continental else []):
+            text = texts[doubtful[0]]
+            low, high = sorted(float(text.translate(table)) for table in PLAIN.values())
+            raise InputError(
+                f"{columns.place(frame, int(np.argmax(codes == doubtful[0])))}: {text!r} in the column "
+                f"{column!r} may be {low:g} or {high:g}. Give the decimal mark as decimal='.' or decimal=','"
+            )
+    values = [
+        float(text.translate(PLAIN[mark])) if fit else np.nan if text.lower() in MISSING else np.inf
+        for text, fit in zip(texts, fits[mark].tolist(), strict=True)
+    ]
+    # An empty cell has the code -1.
+    return np.array([*values, np.nan])[codes]
+
+
+def refuse(frame: pd.DataFrame, column: Hashable, wrong: NDArray[np.bool_], wanted: str) -> None:
+    """Raise an error that names the wrong cells, if there are any."""
+    if wrong.any():
+        rows = np.flatnonzero(wrong).tolist()
+        raise InputError(
+            f"{columns.place(frame, *rows)}: the column {column!r} has "
+            f"{listing(map(repr, frame[column].iloc[rows].tolist()))} where {wanted} is needed. "
+            "Correct or empty each cell, and keep to one decimal mark"
+        )
