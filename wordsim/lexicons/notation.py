@@ -21,7 +21,6 @@ ARPABET_VOWELS = frozenset(symbol for symbol in [*ARPABET, "AX", "AXR", "IX", "U
 IPA_VOWELS = frozenset("iyɨʉɯuɪʏʊeøɘɵɤoəɛœɜɞʌɔæɐaɶɑɒɚɝᵻᵿ")
 TIES = "\u0361\u035c"
 NON_SYLLABIC = "\u032f"
-SYLLABIC = "\u0329"
 
 _CONSONANTS = {letter: letter.upper() for letter in "bdfgklmnprstvwz"} | _table("h HH, j Y, x K")
 _ASCII = _CONSONANTS | _table(
@@ -32,12 +31,10 @@ ENGLISH = {
     "ipa": _CONSONANTS
     | {ipa.replace(TIES[0], ""): symbol for symbol, ipa in ARPABET_IPA.items()}
     | _table(
-        "ə AH, ɐ AH, ɒ AA, a AE, aː AA, o OW, oː AO, eː EY, ɨ IH, ᵻ IH, ʉ UW, ɚ ER, ɜ ER, ɜɹ ER, ɝɹ ER, "
-        "əɹ ER, əʊ OW,"
-        "ʌɪ AY, ɑɪ AY, ɑʊ AW, oɪ OY, ai AY, au AW, ei EY, ou OW, ɔi OY,"
-        "ɪə IH R, ɛə EH R, eə EH R, ʊə UH R,"
-        "ɪəɹ IH R, ɛəɹ EH R, eəɹ EH R, ʊəɹ UH R, ɫ L, ɾ T, ʔ T, ʍ W, ʧ CH, ʤ JH, ɦ HH, ɱ M, ɻ R,"
-        "l̩ AH L, ɫ̩ AH L, m̩ AH M, n̩ AH N, ŋ̩ AH NG, ɹ̩ ER"
+        """ə AH, ɐ AH, ɒ AA, a AE, aː AA, o OW, oː AO, oɹ AO R, eː EY, ɨ IH, ᵻ IH, ʉ UW, ɚ ER, ɜ ER, ɜɹ ER,
+        ɝɹ ER, əɹ ER, əʊ OW, ʌɪ AY, ɑɪ AY, ɑʊ AW, oɪ OY, ai AY, au AW, ei EY, ou OW, ɔi OY, ɪə IH R, ɛə EH R,
+        eə EH R, ʊə UH R, ɪəɹ IH R, ɛəɹ EH R, eəɹ EH R, ʊəɹ UH R, ɫ L, ɾ T, ʔ T, ʍ W, ʧ CH, ʤ JH, ɦ HH, ɱ M,
+        ɻ R, l̩ AH L, ɫ̩ AH L, m̩ AH M, n̩ AH N, ŋ̩ AH NG, ɹ̩ ER"""
     ),
     "disc": _ASCII
     | _table(
@@ -47,9 +44,9 @@ ENGLISH = {
     ),
     "sampa": _ASCII
     | _table(
-        "tS CH, dZ JH, a AE, A AA, O AO, o OW, 3 ER, 3` ER, @` ER, 3r ER, @r ER, r\\ R, r` R,"
-        "eI EY, aI AY, OI OY,"
-        "aU AW, oU OW, @U OW, I@ IH R, e@ EH R, E@ EH R, U@ UH R, l= AH L, m= AH M, n= AH N, 4 T, ? T, 5 L, W W"
+        r"""tS CH, dZ JH, a AE, A AA, O AO, o OW, or AO R, 3 ER, 3` ER, @` ER, 3r ER, @r ER, r\ R, r` R,
+        eI EY, aI AY, OI OY, aU AW, oU OW, @U OW, I@ IH R, e@ EH R, E@ EH R, U@ UH R, l= AH L, m= AH M,
+        n= AH N, 4 T, ? T, 5 L, W W"""
     ),
 }
 DISC_VOWELS = frozenset("IE{VQU@i#$u3123456789cq0~aeoyAO")

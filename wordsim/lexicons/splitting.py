@@ -105,8 +105,8 @@ def _english_segments(texts: Sequence[str], notation: str) -> tuple[list[Pronunc
             return re.sub("(?<![aeo])ː", "", text)
         return text.replace(":", "") if notation == "sampa" else text
 
-    # A syllable boundary parts T SH from CH.
-    texts = each_line(lambda text: re.sub(r"(?<=[td])[.ˈˌ]+(?=[ʃʒSZ])", " ", text), texts)
+    # No affricate or diphthong spans a syllable boundary, though CMUdict's ER does.
+    texts = each_line(lambda text: re.sub("[.ˈˌ](?![ɹr])", "\t", text), texts)
     texts = each_line(broad, unmarked(texts, notation))
     # Spaced sources write a diphthong, or a vowel and its R, as two symbols. Consonants stay apart.
     options = [

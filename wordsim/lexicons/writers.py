@@ -12,8 +12,8 @@ import pandas as pd
 from wordsim import checks
 from wordsim.errors import InputError, WordsimWarning, listing
 from wordsim.files import FilePath, atomic_write
+from wordsim.lexicons.delimited import FORMULA
 from wordsim.lexicons.numerals import is_number
-from wordsim.lexicons.tables import FORMULA
 
 DELIMITERS = {".csv": ",", ".tsv": "\t", ".txt": "\t"}
 WORKBOOK_ROWS, WORKBOOK_COLUMNS, WORKBOOK_CELL = 1_048_575, 16_384, 32_767
