@@ -10,23 +10,23 @@ from wordsim.lexicons.lexicon import Lexicon
 
 def english() -> Lexicon:
     """About 3,000 uninflected English monosyllables, in ARPAbet."""
-    return _load("english", "en")
+    return _load("english", "en", "arpabet")
 
 
 def english_large() -> Lexicon:
     """About 32,000 English words of any length, in ARPAbet."""
-    return _load("english_large", "en")
+    return _load("english_large", "en", "arpabet")
 
 
 def dutch() -> Lexicon:
     """About 5,500 Dutch monosyllables, machine-transcribed into IPA."""
-    return _load("dutch", "nl")
+    return _load("dutch", "nl", "ipa")
 
 
 @cache
-def _load(name: str, language: str) -> Lexicon:
+def _load(name: str, language: str, notation: str) -> Lexicon:
     lines = (files("wordsim.lexicons") / "data" / f"{name}.tsv").read_text("utf-8").splitlines()
     words, transcriptions = zip(*(line.split("\t") for line in lines[1:]), strict=True)
     phonemes = tuple(tuple(map(intern, text.split())) for text in transcriptions)
     found = from_wordfreq(words, language)
-    return Lexicon(words, phonemes, found.per_million, name, found.notes)
+    return Lexicon(words, phonemes, found.per_million, name, found.notes, notation=notation)

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Hashable, Iterable, Sequence
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -24,7 +25,8 @@ PHONEME_NAMES = (
 MISSING = frozenset({"", "#", "NA", "N/A", "n/a", "#N/A", "NULL", "NaN", "None", "-", "–", "—", "."})
 
 
-def key(name: object) -> str:
+@lru_cache(maxsize=1024, typed=True)
+def key(name: Hashable) -> str:
     """A column's name without case, punctuation or Lexique's numbering."""
     return re.sub(r"^\d+_|[\W_]", "", unicodedata.normalize("NFC", str(name)).strip().lower())
 
@@ -46,9 +48,19 @@ def find(frame: pd.DataFrame, names: Iterable[str]) -> Hashable | None:
 def role(frame: pd.DataFrame, name: str) -> Hashable | None:
     """The "word" or "phonemes" column: the one named when the file was read, else one with a usual name."""
     if name in frame.attrs and frame.attrs[name] in frame.columns:
-        label: Hashable = frame.attrs[name]
-        return label
-    return find(frame, WORD_NAMES if name == "word" else PHONEME_NAMES)
+        chosen: Hashable = frame.attrs[name]
+        return chosen
+    names = list(WORD_NAMES if name == "word" else PHONEME_NAMES)
+    # Beside others, a column "item" or "phonemes" may hold the items' numbers or lengths.
+    while (label := find(frame, names)) is not None and frame.shape[1] > 1 and _counts(frame, label):
+        names.remove(key(label))
+    return label
+
+
+def _counts(frame: pd.DataFrame, label: Hashable) -> bool:
+    cells = [str(cell).strip() for cell in frame[label].array[:: len(frame) // 50 + 1].tolist()]
+    filled = [cell for cell in cells if cell not in MISSING and cell != "nan"]
+    return bool(filled) and all(re.fullmatch(r"\d+(\.0)?", cell) for cell in filled)
 
 
 def named(frame: pd.DataFrame, column: Hashable) -> Hashable:
@@ -56,7 +68,7 @@ def named(frame: pd.DataFrame, column: Hashable) -> Hashable:
     labels: list[Hashable] = list(frame.columns)
     if not isinstance(column, bool) and labels.count(column) == 1:
         return column
-    found = find(frame, [key(column)])
+    found = find(frame, [key(str(column))])
     if found is not None:
         return found
     if str(column).isdecimal() and 1 <= int(str(column)) <= len(labels):

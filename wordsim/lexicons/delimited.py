@@ -2,8 +2,9 @@
 
 import csv
 import re
-from collections import Counter
 from collections.abc import Collection
+from contextlib import suppress
+from statistics import mode
 
 from wordsim import checks, limits
 from wordsim.lexicons import columns, dictionaries, numerals
@@ -19,6 +20,8 @@ def text_rows(
 ) -> Rows:
     lines = text.split("\n")
     checks.within_limit(f"the number of lines in {source}", len(lines), limits.ROWS)
+    if "```" in text:
+        lines = ["" if line.startswith("```") else line for line in lines]
     if hint := re.fullmatch(r'"?sep=(.)"?', lines[0], re.IGNORECASE):
         delimiter, lines[0] = delimiter or hint[1], ""
     if delimiter is None and header is not True and (entries := dictionaries.read(lines, source)):
@@ -30,7 +33,7 @@ def text_rows(
         rows = _quoted_rows(lines, delimiter)
     else:
         rows = non_empty([line.split(delimiter) for line in lines])
-    if text.startswith("'") or "\n'" in text or f"{delimiter}'" in text or "\"'" in text:
+    if re.search(r"'\s*[=+\-@\t]", text):
         rows.cells = [
             [cell[1:] if cell[:1] == "'" and FORMULA.match(cell) else cell for cell in row]
             for row in rows.cells
@@ -41,12 +44,20 @@ def text_rows(
 
 def _delimiter(lines: list[str], names: Collection[str]) -> str:
     """The sign that parts a header's known names, or else the one that most lines have."""
+    bare = [re.sub('"[^"]*"', "", line) for line in lines]
+    evidence = {}
     for delimiter in DELIMITERS:
         cells = [line.split(delimiter) for line in lines[:TOP]]
         row = header_row(cells, names)
         if row is not None and len(cells[row]) > 1:
-            return delimiter
-    bare = [re.sub('"[^"]*"', "", line) for line in lines]
+            known = sum(columns.key(cell) in names for cell in cells[row])
+            evidence[delimiter] = (
+                sum(delimiter in line for line in bare[row:]) > len(bare[row:]) / 2,
+                known,
+                -row,
+            )
+    if evidence:
+        return max(evidence, key=evidence.__getitem__)
     for delimiter in DELIMITERS:
         if 2 * sum(delimiter in line for line in bare) > len(bare):
             return delimiter
@@ -67,12 +78,12 @@ def _spaced_rows(lines: list[str], names: Collection[str]) -> Rows:
     rows = non_empty([re.findall(r'"[^"]*"(?!\S)|\S+', line) for line in lines])
     top = header_row(rows.cells, names)
     keys = [] if top is None else [columns.key(cell) for cell in rows.cells[top]]
-    sound = next((index for index, key in enumerate(keys) if key in columns.PHONEME_NAMES), None)
-    for row in rows.cells[(top or 0) + 1 :] if sound is not None else ():
-        # The cells that are too many are the phonemes of one transcription.
-        if sound is not None and len(row) > len(keys) and not row[0].startswith('"'):
-            end = sound + 1 + len(row) - len(keys)
-            row[sound:end] = [" ".join(row[sound:end])]
+    for sound in [index for index, key in enumerate(keys) if key in columns.PHONEME_NAMES][:1]:
+        for row in rows.cells[(top or 0) + 1 :]:
+            # The cells that are too many are the phonemes of one transcription.
+            if len(row) > len(keys) and not row[0].startswith('"'):
+                end = sound + 1 + len(row) - len(keys)
+                row[sound:end] = [" ".join(row[sound:end])]
     rows.cells = [list(map(_unquoted, row)) for row in rows.cells]
     return rows
 
@@ -80,35 +91,29 @@ def _spaced_rows(lines: list[str], names: Collection[str]) -> Rows:
 def _quoted_rows(lines: list[str], delimiter: str) -> Rows:
     """Quotes that do not properly enclose a cell are text, such as SAMPA's stress mark."""
     sign = re.escape(delimiter)
-    cell = re.compile(f'(?:^|{sign})( *"(?:[^"]|"")*" *(?={sign}|$)|[^{sign}]*)')
-    width = Counter(line.count(delimiter) for line in lines[: 20 * TOP] if line).most_common(1) or [(0, 0)]
+    cell = re.compile(f'{sign}( *"(?:[^"]|"")*+" *(?={sign}|$)|[^{sign}]*)')
+    padded = any(f'{delimiter} "' in line for line in lines[:TOP])
+    tabs = mode([line.count("\t") for line in lines[: 20 * TOP] if line] or [0])
     cells: list[list[str]] = []
     starts: list[int] = []
     start = 0
     while start < len(lines):
         first = start
-        reader = csv.reader(
-            (lines[index] + "\n" for index in range(first, len(lines))),
-            delimiter=delimiter,
-            strict=True,
-            skipinitialspace=f'{delimiter} "' in "\n".join(lines[first : first + TOP]),
-        )
-        try:
+        rest = (lines[index] + "\n" for index in range(first, len(lines)))
+        reader = csv.reader(rest, delimiter=delimiter, strict=True, skipinitialspace=padded)
+        with suppress(csv.Error):
             for row in reader:
                 end = first + reader.line_num
-                # Two stray quotes would swallow the whole rows between them.
-                if end > start + 1 and all(line.count(delimiter) == width[0][0] for line in lines[start:end]):
+                # Tabbed files seldom quote, and two stray quotes would swallow the rows between them.
+                if end > start + 1 and tabs and all(line.count("\t") == tabs for line in lines[start:end]):
                     break
                 cells.append(row)
                 starts.append(start + 1)
                 start = end
-            else:
-                break
-        except csv.Error:
-            pass
-        cells.append(list(map(_unquoted, cell.findall(lines[start]))))
-        start += 1
-        starts.append(start)
+        if start < len(lines):
+            cells.append(list(map(_unquoted, cell.findall(delimiter + lines[start]))))
+            start += 1
+            starts.append(start)
     return non_empty(cells, starts)
 
 

@@ -25,22 +25,20 @@ def read(lines: list[str], source: str) -> Entries | None:
 def _is_entry(line: str) -> bool:
     """Whether a line is a spelling, a space and spaced phonemes, and not phonemes alone or a row of cells."""
     word, *phonemes = line.partition(" #")[0].split()
-    if not phonemes or re.search("[,;|\t]", " ".join(phonemes) + word[1:]):
+    if not phonemes or re.search("[,;|]", " ".join(phonemes) + word[1:]):
         return False
-    if "\t" in line and not re.search(r"\(\d+\)$|[012]\b", line):
+    if "\t" in line and not re.fullmatch(r"\S+\t[^\t]*[A-Z][012]\b[^\t]*", line):
         return False
     if transcriptions.looks_like_arpabet(phonemes):
-        return (
-            "  " in line
-            or (word.islower() and phonemes[0].isupper())
-            or not transcriptions.looks_like_arpabet([word])
-        )
+        set_apart = line[len(word) :].startswith(("  ", "\t")) or (word.islower() and phonemes[0].isupper())
+        return set_apart or not transcriptions.looks_like_arpabet([word, *phonemes])
+    short = len(phonemes) > 1 and sum(map(len, phonemes)) < 2 * len(phonemes)
     return (
-        len(word) > 2
+        short
+        and len(word) > 2
         and word.isalpha()
-        and len(phonemes) > 1
-        and all(len(symbol) <= 3 and not numerals.is_number(symbol) for symbol in phonemes)
-        and sum(map(len, phonemes)) < 2 * len(phonemes)
+        and "\t" not in line
+        and not any(map(numerals.is_number, phonemes))
     )
 
 

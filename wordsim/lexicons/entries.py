@@ -1,8 +1,10 @@
 """Turning a table's columns into a lexicon's spellings, phonemes and frequencies."""
 
 import os
+import re
 import warnings
 from collections.abc import Hashable, Iterable, Mapping
+from itertools import chain
 from typing import Any, TypedDict, Unpack
 
 import numpy as np
@@ -48,9 +50,7 @@ def listed(items: object, column: str) -> pd.DataFrame:
 def interpret(frame: pd.DataFrame, **options: Unpack[Options]) -> dict[str, Any]:
     """The fields of the `Lexicon` that a table describes."""
     frame = _prepared(frame, options)
-    word = _chosen(frame, options.get("word"), columns.WORD_NAMES, options)
-    sound = _chosen(frame, options.get("phonemes"), columns.PHONEME_NAMES, options)
-    frequency = _chosen(frame, options.get("frequency"), frequencies.NAMES, options)
+    word, sound, frequency = _chosen(frame, options)
     notes = list(frame.attrs.get("notes", ()))
     cells = {label: columns.texts(frame, label) for label in (word, sound) if label is not None}
     if sound is not None and word is not None and columns.MISSING.issuperset(cells[sound]):
@@ -62,10 +62,12 @@ def interpret(frame: pd.DataFrame, **options: Unpack[Options]) -> dict[str, Any]
             f"{columns.source(frame)} has no column of spellings or pronunciations among "
             f"{listing(map(repr, frame.columns), 20)}. Name them with word= and phonemes="
         )
+    if word is not None and (broken := _first(frame, cells[word], "[\x01-\x1f\x7f]")):
+        raise InputError(f"{broken} holds a line break, a tab or another control character. Remove it")
     words = None if word is None else columns.lower_case(cells[word])
     if word is not None and columns.key(word) != "word":
         notes.append(f"Spellings are the column {word!r}.")
-    phonemes = None
+    phonemes = notation = None
     if sound is not None:
         phonemes, notation = _phonemes(frame, sound, cells[sound], options.get("notation"))
         notes.append(f"Phonemes are the column {sound!r}, read as {transcriptions.NOTATIONS[notation]}.")
@@ -116,6 +118,7 @@ def interpret(frame: pd.DataFrame, **options: Unpack[Options]) -> dict[str, Any]
         "counts": None if found.counts is None else found.counts[kept],
         "name": str(options.get("name") or frame.attrs.get("name", "lexicon")),
         "notes": tuple(notes),
+        "notation": notation,
         "_others": others.reset_index(drop=True).copy() if others.shape[1] else None,
     }
 
@@ -140,14 +143,31 @@ def _prepared(frame: pd.DataFrame, options: Options) -> pd.DataFrame:
     return frame
 
 
-def _chosen(
-    frame: pd.DataFrame, option: str | int | None, names: Iterable[str], options: Options
-) -> Hashable | None:
-    if option is not None:
-        return None if option is False else columns.named(frame, option)
-    given = (options.get("word"), options.get("phonemes"), options.get("frequency"))
-    taken = {columns.key(columns.named(frame, column)) for column in given if column}
-    return columns.find(frame, [name for name in names if name not in taken])
+def _chosen(frame: pd.DataFrame, options: Options) -> list[Hashable | None]:
+    """The columns of spellings, phonemes and frequencies. One that is named plays no other part."""
+    given = {role: options.get(role) for role in ("word", "phonemes", "frequency")}
+    named = {
+        role: columns.named(frame, name)
+        for role, name in given.items()
+        if name is not None and name is not False
+    }
+    rest = frame.drop(columns=list(named.values())) if named else frame
+    return [
+        named.get(role)
+        if name is not None
+        else columns.find(rest, frequencies.NAMES)
+        if role == "frequency"
+        else columns.role(rest, role)
+        for role, name in given.items()
+    ]
+
+
+def _first(frame: pd.DataFrame, texts: list[str], pattern: str) -> str | None:
+    """The place and the text of the first cell with a match."""
+    if not re.search(pattern, "\0".join(texts)):
+        return None
+    row = next(row for row, text in enumerate(texts) if re.search(pattern, text))
+    return f"{columns.place(frame, row)}: {shown(texts[row])}"
 
 
 def _phonemes(
@@ -161,8 +181,14 @@ def _phonemes(
     texts = ["" if text in missing else text for text in texts]
     notation = notation or transcriptions.detect(texts)
     phonemes = transcriptions.segment(texts, notation)
-    if notation == "arpabet" and not is_arpabet({symbol for symbols in phonemes for symbol in symbols}):
-        phonemes = split_phonemes(texts, ARPABET, frame, notation)
-    for row in [row for row, symbols in enumerate(phonemes) if not symbols and texts[row]][:1]:
-        raise InputError(f"{columns.place(frame, row)}: {shown(texts[row])} has no phonemes. Correct it")
+    if notation == "arpabet" and not is_arpabet(set(chain.from_iterable(phonemes))):
+        try:
+            phonemes = split_phonemes(texts, ARPABET, frame, notation)
+        except InputError as error:
+            problem = str(error).partition(". Use only")[0]
+            raise InputError(
+                f"{problem}. Correct it, or give notation='spaced' if this is not ARPAbet"
+            ) from None
+    if notation == "ipa" and (alternatives := _first(frame, texts, r"[/\]] *[,;] *[/\[]")):
+        raise InputError(f"{alternatives} holds several pronunciations. Give each a row of its own")
     return phonemes, notation

@@ -24,7 +24,9 @@ Items = Lexicon | pd.DataFrame | Sequence[str]
 def as_frame(items: Items, column: str) -> pd.DataFrame:
     """Items as a table. A list of strings becomes `column`, and a table comes back as it is."""
     if isinstance(items, Lexicon):
-        return items.to_frame()
+        table = items.to_frame()
+        table.attrs["notation"] = items.notation
+        return table
     frame = items if isinstance(items, pd.DataFrame) else listed(items, column)
     checks.within_limit("the number of items", len(frame), limits.ROWS)
     return frame
@@ -80,7 +82,7 @@ def pronunciations(
             texts = [""] * len(frame)
             for row, phonemes in zip(rows, entries, strict=True):
                 texts[row] = " ".join(phonemes)
-            entries = list(map(split_phonemes(texts, known, frame).__getitem__, rows))
+            entries = list(map(split_phonemes(texts, known, frame, lexicon.notation).__getitem__, rows))
         for row, phonemes in zip(rows, entries, strict=True):
             found[row] = phonemes or None
         homographs += [row for row in rows if found[row] is None]

@@ -16,7 +16,7 @@ from wordsim.lexicons import entries
 from wordsim.lexicons.notation import ARPABET
 from wordsim.lexicons.splitting import split_phonemes
 from wordsim.lexicons.symbols import Coded, checked_lengths, encode
-from wordsim.lexicons.transcriptions import Pronunciation
+from wordsim.lexicons.transcriptions import NOTATIONS, Pronunciation
 from wordsim.storage import State, stored_array
 
 FORMS = ("letters", "phonemes")
@@ -27,7 +27,7 @@ class Lexicon:
     """Rows of spellings, pronunciations and frequencies. Make one with `read_lexicon` or `from_frame`.
 
     `frequencies` are per million; `counts` holds them as given, where they came as counts.
-    `notes` says how the source was read.
+    `notation` is that of the phonemes, where it is known, and `notes` says how the source was read.
     """
 
     words: tuple[str, ...] | None = None
@@ -36,6 +36,7 @@ class Lexicon:
     name: str = "lexicon"
     notes: tuple[str, ...] = ()
     counts: NDArray[np.float64] | None = None
+    notation: str | None = None
     _others: pd.DataFrame | None = field(default=None, kw_only=True)
 
     def __post_init__(self) -> None:
@@ -161,13 +162,12 @@ class Lexicon:
             _others=None if self._others is None else self._others.iloc[chosen].reset_index(drop=True),
         )
 
-    def to_arpabet(self, notation: str | None = None) -> "Lexicon":
-        """This English lexicon in ARPAbet, from "ipa", "disc" or "sampa"."""
-        if notation is not None:
-            checks.choice("notation", notation, ("ipa", "disc", "sampa"))
+    def to_arpabet(self) -> "Lexicon":
+        """This English lexicon in ARPAbet, from IPA, DISC or SAMPA."""
         texts = list(map(" ".join, self.sequences("phonemes")))
-        phonemes = tuple(split_phonemes(texts, ARPABET, notation=notation))
-        return replace(self, phonemes=phonemes, notes=(*self.notes, "Phonemes were converted to ARPAbet."))
+        phonemes = tuple(split_phonemes(texts, ARPABET, notation=self.notation))
+        notes = (*self.notes, "Phonemes were converted to ARPAbet.")
+        return replace(self, phonemes=phonemes, notation="arpabet", notes=notes)
 
     def to_state(self) -> State:
         """The lexicon as JSON values and numeric arrays."""
@@ -179,6 +179,7 @@ class Lexicon:
             "phonemes": self.phonemes and list(map(" ".join, self.phonemes)),
             "frequencies": self.frequencies,
             "counts": self.counts,
+            "notation": self.notation,
             "columns": [_column_state(name, column) for name, column in others],
         }
 
@@ -202,6 +203,7 @@ class Lexicon:
             str(state["name"]),
             tuple(state["notes"]),
             counts,
+            state["notation"] and checks.choice("notation", state["notation"], NOTATIONS),
             _others=pd.concat(others, axis=1) if others else None,
         )
 

@@ -55,10 +55,13 @@ def parse(frame: pd.DataFrame, column: Hashable, *, whole: bool = False) -> NDAr
         fitting = np.flatnonzero(fits["."]).tolist()
         commas = [index for index in fitting if "," in texts[index]]
         points = [index for index in fitting if "." in texts[index]]
-        continental = frame.attrs.get("delimiter") == ";" and len(points) < len(fitting)
-        if whole and not (commas and points):
-            mark = "," if points and continental else "."
-        elif doubtful := commas or (points if continental else []):
+        # Some but not all values have a point: 1.250 beside 59.
+        grouped = 0 < len(points) < len(fitting)
+        if whole and (not points or (grouped and not commas)):
+            mark = "," if points else "."
+        elif doubtful := commas or (
+            points if whole or (grouped and frame.attrs.get("delimiter") == ";") else []
+        ):
             text = texts[doubtful[0]]
             low, high = sorted(float(text.translate(table)) for table in PLAIN.values())
             raise InputError(

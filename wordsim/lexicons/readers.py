@@ -45,7 +45,7 @@ def read_lexicon(
             scale=options.pop("scale", None),
             corpus_size=options.pop("corpus_size", None),
             decimal=options.get("decimal"),
-            skip_incomplete=options.get("skip_incomplete", False),
+            skip_incomplete=True,
         )
     options.update({"frequency": False, "language": None})
     return _joined(Lexicon.from_frame(table, **options), frequencies)

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import chain
 
@@ -11,7 +12,7 @@ from wordsim.errors import InputError, listing
 from wordsim.lexicons import notation as alphabets
 from wordsim.lexicons.columns import place
 from wordsim.lexicons.symbols import checked_lengths, shown
-from wordsim.lexicons.transcriptions import Pronunciation, each_line, looks_like_arpabet, unmarked
+from wordsim.lexicons.transcriptions import Pronunciation, detect, each_line, looks_like_arpabet, unmarked
 
 # Aspiration, nasalisation, ties and other detail that ARPAbet does not write.
 DETAIL = "[ʰʷʲˠˑ\u0300-\u0328\u032a-\u036f]"
@@ -41,6 +42,7 @@ def split_phonemes(
             if alphabets.is_arpabet(known):
                 pronunciations = _as_arpabet(texts, known, notation)
             else:
+                _refuse_arpabet(texts, pronunciations, known)
                 pronunciations = _split(_respelled(texts, known), known)
         except _Unreadable as error:
             row, problem = error.args
@@ -67,7 +69,7 @@ def _as_arpabet(texts: Sequence[str], known: frozenset[str], notation: str | Non
 def _english_notation(texts: Sequence[str]) -> str:
     """The notation of a whole column: single items can often be read in several."""
     joined = "\n".join(texts)
-    if looks_like_arpabet(texts):
+    if looks_like_arpabet(texts) or (" " in joined and detect(texts) == "arpabet"):
         return "arpabet"
     if alphabets.has_ipa_letters(joined):
         return "ipa"
@@ -105,22 +107,25 @@ def _english_segments(texts: Sequence[str], notation: str) -> tuple[list[Pronunc
             return re.sub("(?<![aeo])ː", "", text)
         return text.replace(":", "") if notation == "sampa" else text
 
-    # No affricate or diphthong spans a syllable boundary, though CMUdict's ER does.
-    texts = each_line(lambda text: re.sub("[.ˈˌ](?![ɹr])", "\t", text), texts)
     texts = each_line(broad, unmarked(texts, notation))
-    # Spaced sources write a diphthong, or a vowel and its R, as two symbols. Consonants stay apart.
+    # Spaced IPA often has a diphthong as two symbols. CMUdict's ER even spans a syllable boundary.
+    parted = notation == "ipa" and not re.search(r"(?<= )[aeoɔə][ɪʊ](?!\S)", "\n".join(texts))
     options = [
-        " ?".join(map(re.escape, symbol)) if table[symbol][0] in "AEIOU" else re.escape(symbol)
+        re.escape(symbol[:-1]) + r"\s*" + symbol[-1]
+        if symbol[-1] in "ɹrR"
+        else (" ?" if parted and alphabets.is_vowel(symbol) else "").join(map(re.escape, symbol))
         for symbol in sorted(table, key=len, reverse=True)
         if len(symbol) > 1
     ]
     pattern = re.compile("|".join([*options, r"\S"]))
     spelled = [tuple(pattern.findall(text)) for text in texts]
-    found = {symbol: symbol.replace(" ", "") for symbol in set(chain.from_iterable(spelled))}
+    counts = Counter(chain.from_iterable(spelled))
+    found = {symbol: "".join(symbol.split()) for symbol in counts}
     # British sources write the vowel of BED as e, and American ones that of BAY.
     bed, bay = ("ɛ", "eɪ") if notation == "ipa" else ("E", "eI")
-    if notation != "disc" and {bed, bay} & set(found.values()):
-        table["e"] = "EH" if bay in found.values() else "EY"
+    diphthongs = counts[bay] + counts[" ".join(bay)]
+    if notation != "disc" and (diphthongs or counts[bed]):
+        table["e"] = "EY" if counts[bed] and counts["e"] > diphthongs else "EH"
 
     def problem(symbol: str) -> str:
         if symbol == "e" and notation != "disc":
@@ -132,6 +137,12 @@ def _english_segments(texts: Sequence[str], notation: str) -> tuple[list[Pronunc
     table = {symbol: table[plain] for symbol, plain in found.items() if plain in table}
     _require(spelled, table.keys(), problem)
     return spelled, table
+
+
+def _refuse_arpabet(texts: Sequence[str], pronunciations: list[Pronunciation], known: frozenset[str]) -> None:
+    """IH would pass for two phonemes of a one-character code."""
+    if looks_like_arpabet(texts) and any(len(symbols) > 1 for symbols in pronunciations):
+        _require(pronunciations, known, lambda symbol: _unknown(symbol, known))
 
 
 def _respelled(texts: Sequence[str], known: frozenset[str]) -> list[str]:

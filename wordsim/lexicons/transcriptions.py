@@ -48,14 +48,15 @@ def each_line(change: Callable[[str], str], texts: Sequence[str]) -> list[str]:
 
 
 def unmarked(texts: Sequence[str], notation: str) -> list[str]:
-    """Transcriptions without their stress marks, syllable marks and brackets."""
+    """Transcriptions without their stress marks and brackets. A tab stands for a syllable boundary."""
 
     def change(text: str) -> str:
         if notation == "arpabet":
             return re.sub(r"[012/\[\]]", "", re.sub("[.-]", " ", text.upper()))
         if notation not in MARKS:
             return re.sub(r"(?m)^(?:/(.+)/|\[(.+)\])$", r"\1\2", text) if "/" in text or "[" in text else text
-        text = re.sub(MARKS[notation], "", text)
+        # No affricate or diphthong spans a boundary.
+        text = re.sub(MARKS[notation], "", text if notation == "disc" else re.sub("[.ˈˌ]", "\t", text))
         if notation == "ipa":
             text = unicodedata.normalize("NFD", text).replace("g", "ɡ").replace(":", "ː")
         return unicodedata.normalize("NFC", text)
@@ -65,34 +66,49 @@ def unmarked(texts: Sequence[str], notation: str) -> list[str]:
 
 def looks_like_arpabet(texts: Sequence[str]) -> bool:
     """Whether all symbols are ARPAbet. In lower case, only a two-letter symbol shows that they are."""
-    symbols = set(re.sub(r"[/\[\].-]", " ", " ".join(texts)).split()) if texts else set()
+    symbols = set(re.sub(r"[/\[\].-]", " ", " ".join(set(" ".join(texts).split()))).split())
     return is_arpabet(symbols) or (is_arpabet(map(str.upper, symbols)) and max(map(len, symbols)) > 1)
 
 
 def detect(texts: Sequence[str]) -> str:
     """The notation of a column of transcriptions."""
-    if looks_like_arpabet(texts):
+    filled = list(filter(None, texts))
+    sample = filled[:: len(filled) // 2000 + 1]
+    if looks_like_arpabet(sample):
         return "arpabet"
-    joined = "\n".join(texts)
-    if has_ipa_letters(joined):
+
+    def share(pattern: str) -> float:
+        return sum(map(bool, map(re.compile(pattern).search, sample))) / max(len(sample), 1)
+
+    # One slip must not turn ARPAbet into something else. Other codes with digits have tones.
+    arpabet = [
+        looks_like_arpabet([text]) and re.search("(?i)[AEIOU][A-Z]", text) is not None for text in sample
+    ]
+    toned = any(
+        re.search(r"\b[A-Za-z]+\d\b", text) for text, fits in zip(sample, arpabet, strict=True) if not fits
+    )
+    if sum(arpabet) > (0.9 if toned else 0.5) * len(sample):
+        return "arpabet"
+    if has_ipa_letters("".join(texts)):
         return "ipa"
     if _spaced(texts):
         return "spaced"
-    if re.search(r"[`=:%.]", joined) or ('"' in joined and "'" not in joined):
-        return "sampa"
-    return "disc" if re.search("['-]", joined) else "characters"
+    if share("'") > 0.1:
+        return "disc"
+    return "sampa" if share('[`=:%."]') > 0.1 else "disc" if share("-") > 0.1 else "characters"
 
 
 def segment(texts: Sequence[str], notation: str) -> list[Pronunciation]:
     """Cut each transcription into its phonemes."""
+    spaced = _spaced(texts)
     texts = unmarked(texts, notation)
     if notation in ("disc", "characters"):
         return list(map(tuple, each_line(lambda text: re.sub(r"[^\S\n]", "", text), texts)))
     if notation in ("arpabet", "spaced"):
         return [tuple(map(intern, text.split())) for text in texts]
-    tied = any(tie in text for text in ["".join(texts)] for tie in TIES)
+    tied = re.search(f"[{TIES}]", "".join(texts))
     pattern = SAMPA_SEGMENT if notation == "sampa" else IPA_SEGMENT if tied else UNTIED_IPA_SEGMENT
-    if not _spaced(texts):
+    if not spaced:
         return [tuple(map(intern, pattern.findall(text))) for text in texts]
     pronunciations = [tuple(map(intern, text.split())) for text in texts]
     # A whole syllable that is never one symbol among others was typed without its spaces.

@@ -1,0 +1,149 @@
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from wordsim import InputError, Lexicon, WordsimWarning, read_lexicon
+from wordsim.lexicons import dutch, english, english_large
+from wordsim.lexicons.items import as_frame, numbers, pronunciations, spellings, split_phonemes, with_results
+from wordsim.lexicons.notation import ARPABET, is_vowel, to_ipa, vowels
+from wordsim.lexicons.symbols import encode
+
+
+def split(texts, inventory=ARPABET):
+    return [" ".join(phonemes) for phonemes in split_phonemes(texts, inventory)]
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["CH ER1 CH", "b ay t", "JHAHJH", "B EH D", "B AH T EN"],
+        ["/ˈtʃɜːtʃ/", "[baɪt]", "d͡ʒʌd͡ʒ", "bɛd", "ˈbʌ.tn̩"],
+        ["t͡ʃ ɜ ɹ t͡ʃ", "b a ɪ̯ t", "d͡ʒ ʌ d͡ʒ", "b ɛ d", "b ʌ tʰ ə n"],
+        ["ʧɝʧ", "baɪt", "ʤʌʤ", "bɛd", "bʌɾən"],
+        ["'J3J", "'b2t", "'_V_", "'bEd", "'bV-tH"],
+        ["J 3 J", "b 2 t", "_ V _", "b E d", "b V t H"],
+        ['tS"3`tS', 'b"aIt', 'dZ"VdZ', 'b"Ed', 'b"V.4n='],
+    ],
+)
+def test_english_in_any_notation_becomes_arpabet(texts):
+    assert split(texts) == ["CH ER CH", "B AY T", "JH AH JH", "B EH D", "B AH T AH N"]
+
+
+def test_boundaries_and_accents_of_english():
+    assert split(["ˈnʌt.ʃɛl", "n ʌ t ʃ ɛ l", "ˈdɹɔ.ɪŋ", "əˈɹaʊnd"]) == ["N AH T SH EH L"] * 2 + [
+        "D R AO IH NG",
+        "ER AW N D",
+    ]
+    assert split(["bed", "beɪ", "ɡəʊ"]) == ["B EH D", "B EY", "G OW"]
+    assert split(["bɛd", "be", "go"]) == ["B EH D", "B EY", "G OW"]
+
+
+def test_english_words_return_from_ipa():
+    # These pairs are how other sources write a single phoneme, or AO R.
+    words = [sound for sound in english_large().phonemes if not re.search("ER R|OW R", " ".join(sound))]
+    assert split_phonemes([" ".join(to_ipa(sound)) for sound in words], ARPABET) == words
+
+
+def test_splitting_against_an_inventory():
+    assert split(["strɑnt", "/ˈɣaːn/", "ɛ i̯ s", "ɛi", "z a: l"], dutch().inventory) == [
+        "s t r ɑ n t",
+        "ɣ aː n",
+        "ɛi s",
+        "ɛi",
+        "z aː l",
+    ]
+    assert split(["gatʃ", "ɡ a tʃ"], ["ɡ", "a", "t͡ʃ", "t"]) == ["ɡ a t͡ʃ"] * 2
+    assert split(["abc"], ["ab", "a", "bc"]) == ["a bc"]
+
+
+@pytest.mark.parametrize(
+    ("texts", "inventory", "message"),
+    [
+        (["a", "tsa"], ["t", "s", "ts", "a"], "row 2.*'ts a' or 't s a'.*spaces"),
+        (["t x"], ["t", "a"], "unknown phoneme 'x'"),
+        (["M IH N T", "S T I N"], ARPABET, "row 2.*unknown phoneme 'I'"),
+        (["M IH N Tx"], ARPABET, "unknown phoneme 'TX'"),
+        (["S IH T"], "SIHT", "unknown phoneme 'IH'"),
+        (["mint"], ARPABET, "spelling or a transcription"),
+        (["ʃed"], ARPABET, "BED or of BAY"),
+        (["tSIp"], ARPABET, "SAMPA and two in DISC"),
+        (["ʁɪp"], ARPABET, "'ʁ'.*no English phoneme"),
+        (["ʒɪp"], ["IH", "P"], "unknown phoneme 'ZH'"),
+        (["AH " * 1001], ARPABET, "limit"),
+    ],
+)
+def test_unreadable_transcriptions(texts, inventory, message):
+    with pytest.raises(InputError, match=message):
+        split_phonemes(texts, inventory)
+
+
+def test_pronunciations_are_own_or_looked_up_in_order(files):
+    frame = pd.DataFrame(
+        {"Word": ["MINT", "mint", "wind", "mave", "often", "tint"], "Pron": ["M AY N T", *[None] * 5]}
+    )
+    celex = read_lexicon(files / "celex_epw.cd").take([0, 1])
+    with pytest.warns(WordsimWarning, match="2 of 6.*several.*'wind'.*no known.*'mave'"):
+        found = pronunciations(frame, ARPABET, celex, english())
+    assert [sound and " ".join(sound) for sound in found] == [
+        "M AY N T",
+        "M IH N T",
+        None,
+        None,
+        "AA F AH N",
+        "T IH N T",
+    ]
+
+
+def test_a_lexicon_as_items_keeps_its_notation():
+    lexicon = Lexicon.from_frame(pd.DataFrame({"disc": ["TIN"]}))
+    assert pronunciations(as_frame(lexicon, "word"), ARPABET) == [("TH", "IH", "NG")]
+
+
+def test_items_are_matched_plainly_and_come_back_as_typed():
+    frame = as_frame([" The\u0301", "NULL"], "word").set_axis([7, 7])
+    assert spellings(frame) == ["th\xe9", "null"]
+    table = with_results(frame, {"score": pd.Series([1, 2]), "word": ["a", "b"]}, prefix="m_")
+    assert table.to_dict("list") == {"word": [" The\u0301", "NULL"], "m_score": [1, 2], "m_word": ["a", "b"]}
+    assert frame.columns.tolist() == ["word"]
+    with pytest.raises(InputError, match=r"'word'.*prefix="):
+        with_results(frame, {"word": [1, 2]})
+    assert spellings(as_frame([], "word")) == []
+
+
+@pytest.mark.parametrize(
+    ("items", "message"),
+    [
+        ("mint", "in a list"),
+        (["a", None], "row 2.*empty"),
+        (["a", 3], "row 2.*text"),
+        (pd.DataFrame({"x": ["a"]}), "no column"),
+    ],
+)
+def test_wrong_items(items, message):
+    with pytest.raises(InputError, match=message):
+        spellings(as_frame(items, "word"))
+
+
+def test_numbers():
+    frame = pd.DataFrame({"a": ["1,5", " ", "NA", "−2"], "b": [1, None, "2.5", 3.5], "c": [1, 2, 3, 4]})
+    np.testing.assert_array_equal(
+        [numbers(frame, name) for name in "abc"],
+        [[1.5, np.nan, np.nan, -2], [1, np.nan, 2.5, 3.5], [1, 2, 3, 4]],
+    )
+
+
+@pytest.mark.parametrize("copies", [1, 100])
+def test_encode(copies):
+    coded = encode(["bé", "", "a"] * copies, "abé")
+    assert (coded.codes.tolist(), coded.lengths.tolist()) == ([1, 2, 0] * copies, [2, 0, 1] * copies)
+    with pytest.raises(InputError, match=f"row {copies + 1}: 'xa'.*letter 'x'"):
+        encode(["aaa"] * copies + ["xa"], "ab")
+
+
+def test_vowels():
+    assert [is_vowel(symbol) for symbol in ["ER", "AH0", "Y", "ɛi", "ẽ", "j", "i̯"]] == [1, 1, 0, 1, 1, 0, 0]
+    assert (len(vowels(ARPABET)), len(vowels(dutch().inventory))) == (15, 16)
+    assert vowels("mInt4{J") == ("I", "4", "{")
+    assert vowels("b§Ra8") == ("§", "a")
