@@ -23,6 +23,6 @@ typedef struct {
     void (*retreat)(const Matrix *context, const float *next, const float *state, float *errors);
     /* One update with momentum, from the gradient summed over the steps. */
     void (*update)(const Matrix *matrix, const Steps *senders, const Steps *deltas, int steps, float momentum);
-    /* Catches a row up as `catch_up` does, and adds value * deltas to its weights and changes. */
-    void (*nudge)(const Matrix *matrix, int row, float carry, float decay, float value, const float *deltas);
+    /* Adds value * deltas to a row's changes. */
+    void (*nudge)(const Matrix *matrix, int row, float value, const float *deltas);
 } SrnRoutines;

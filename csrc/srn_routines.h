@@ -20,7 +20,7 @@ INLINE void multiply(vf sums[2][BLOCK], const float *a, ptrdiff_t across, ptrdif
     for (int k = 0; k < count; k++, a += along, b += stride) {
         vf first = vf_set(a[0]), last = vf_set(a[(height - 1) * across]);
         UNROLL for (int i = 0; i < n; i++) {
-            vf row = vf_load(b + i * LANES);
+            vf row = vf_hold(vf_load(b + i * LANES));
             sums[0][i] = vf_fma(first, row, sums[0][i]);
             if (height == 2) sums[1][i] = vf_fma(last, row, sums[1][i]);
         }
@@ -141,13 +141,10 @@ static void update(const Matrix *matrix, const Steps *senders, const Steps *delt
     FOR_BLOCKS(m.columns, FOR_PAIRS(row, m.rows, update_block(m, from, to, steps, momentum, row, column, height, n)))
 }
 
-static void nudge(const Matrix *matrix, int row, float carry, float decay, float value, const float *deltas) {
-    float *weights = matrix->weights + row * matrix->row_stride, *changes = weights + matrix->plane_stride;
-    for (int i = 0, width = matrix->columns; i < width; i += LANES) {
-        vf change = vf_load(changes + i), step = vf_mul(vf_set(value), vf_load(deltas + i));
-        vf_store(weights + i, vf_add(vf_load(weights + i), vf_fma(vf_set(carry), change, step)));
-        vf_store(changes + i, vf_fma(vf_set(decay), change, step));
-    }
+static void nudge(const Matrix *matrix, int row, float value, const float *deltas) {
+    float *changes = matrix->weights + matrix->plane_stride + row * matrix->row_stride;
+    for (int i = 0, width = matrix->columns; i < width; i += LANES)
+        vf_store(changes + i, vf_fma(vf_set(value), vf_load(deltas + i), vf_load(changes + i)));
 }
 
 static const SrnRoutines srn_routines = {advance, emit, output_deltas, send_back, retreat, update, nudge};

@@ -9,6 +9,17 @@
 
 INLINE int vectors_for(int floats) { return (floats + LANES - 1) / LANES; }
 
+/* a * b + c, rounded twice, for loops with many stores: on AMD's Zen 3 a fused operation holds up a store. */
+INLINE vf vf_mul_add(vf a, vf b, vf c) { return vf_add(vf_mul(a, b), c); }
+
+/* Pins a vector to a register here. GCC would load it twice, or put off computing it until it must spill. */
+INLINE vf vf_hold(vf x) {
+#if defined(__GNUC__) && defined(TARGET_AVX2)
+    __asm__ volatile("" : "+x"(x));
+#endif
+    return x;
+}
+
 /* Folds the logical lanes of one sum in half until they fit one vector. */
 INLINE vf vf_fold(const vf *parts) {
 #if PARTS == 4

@@ -1,32 +1,35 @@
 """Per-pattern back-propagation with momentum, through one hidden layer."""
 
+cimport cython
 from libc.stdint cimport int32_t, int64_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from wordsim._kernels.isa cimport SUM_LANES, flush_denormals, routines, set_float_mode
-from wordsim._kernels.training cimport Layer, Matrix, Memory, RowRoutines, Trainer, round_up
+from wordsim._kernels.training cimport LONGEST_IDLE, Lag, Layer, Matrix, Memory, RowRoutines, Trainer, round_up
 
 
 cdef extern from "routines.h" nogil:
     enum:
         TILE
+        AHEAD
 
     ctypedef struct Sender:
         Py_ssize_t offset
-        float value, carry, decay
+        float value, carry, decay, owed_value
+        const float *owed
 
     ctypedef struct BackpropRoutines:
         void (*propagate)(const Matrix *, const Sender *, int, float *) noexcept nogil
         void (*learn_outputs)(
             const Matrix *, const Sender *, int, const float *, const float *, int, float *, float *
         ) noexcept nogil
-        void (*adjust)(const Matrix *, const Sender *, int, const float *) noexcept nogil
 
 
 # A hidden unit at or below 2^-24 adds less than float32 rounding does, so it counts as idle.
 cdef float IDLE = 2.0 ** -24
 
 
+@cython.final
 cdef class Active:
     """The rows whose senders are active, the bias first, and their activations."""
 
@@ -51,9 +54,11 @@ cdef class Active:
             self.values[unit] = activations[rows[unit] - 1]
 
 
+@cython.final
 cdef class Patterns:
     """Rows of real values, or of flags that stand for the two levels `off` and `on`."""
 
+    cdef const RowRoutines *vector
     cdef const float[:, ::1] reals
     cdef const unsigned char[:, ::1] flags
     cdef bint binary
@@ -61,6 +66,7 @@ cdef class Patterns:
     cdef float off, on
 
     def __cinit__(self, array, float off=0, float on=1):
+        self.vector = <const RowRoutines *>routines().rows
         self.binary, self.width, self.off, self.on = array.dtype == bool, array.shape[1], off, on
         if self.binary:
             self.flags = array.view("u1")
@@ -68,88 +74,105 @@ cdef class Patterns:
             self.reals = array
 
     cdef void read(self, int64_t item, float *out) noexcept nogil:
-        cdef int unit, width = self.width
-        cdef float off = self.off, on = self.on
-        cdef const unsigned char *flags
         if self.binary:
-            flags = &self.flags[item, 0]
-            for unit in range(width):
-                out[unit] = on if flags[unit] else off
+            self.vector.expand(out, &self.flags[item, 0], self.off, self.on, self.width)
         else:
-            memcpy(out, &self.reals[item, 0], width * sizeof(float))
+            memcpy(out, &self.reals[item, 0], self.width * sizeof(float))
 
 
+@cython.final
 cdef class BackpropTrainer(Trainer):
+    """An input's row takes its update when it is next read, which saves a pass over it."""
+
     cdef const BackpropRoutines *vector
     cdef Layer hidden, output
     cdef Patterns inputs, targets
     cdef Active active
     cdef bint cross_entropy
-    cdef Sender *from_inputs
-    cdef Sender *from_hidden
+    cdef Sender *senders
     cdef float *pattern
     cdef float *activations
     cdef float *rates
     cdef float *sums
     cdef float *errors
+    # Row t + 1 has the hidden deltas of trial t, and row 0 stays zero.
+    cdef float *past_deltas
+    cdef float *past_inputs
 
     def __init__(self, hidden, output, inputs, targets, levels, bint cross_entropy, momentum, counts):
         super().__init__(momentum, counts)
         self.vector = <const BackpropRoutines *>routines().backprop
-        self.hidden, self.output = self.add_layer(hidden, TILE, True), self.add_layer(output, TILE, True)
+        self.hidden, self.output = self.add_layer(hidden, 0, True), self.add_layer(output, TILE, True)
         self.inputs, self.targets = Patterns(inputs), Patterns(targets, *levels)
         self.cross_entropy = cross_entropy
         cdef int units = round_up(hidden.columns + 1, TILE)
-        cdef int widest = round_up(max(self.inputs.width, self.targets.width, units), TILE)
+        cdef int widest = round_up(max(self.inputs.width + 1, self.targets.width, units), TILE)
         self.active = Active(self.memory, widest)
-        self.from_inputs = <Sender *>self.memory.take((self.inputs.width + 1) * sizeof(Sender))
-        self.from_hidden = <Sender *>self.memory.take(units * sizeof(Sender))
+        self.senders = <Sender *>self.memory.take((widest + AHEAD) * sizeof(Sender))
         self.pattern, self.rates = self.memory.floats(widest), self.memory.floats(widest)
         self.activations, self.errors = self.memory.floats(units), self.memory.floats(units)
         self.sums = self.memory.floats(units * SUM_LANES)
+        self.past_deltas = self.memory.floats((LONGEST_IDLE + 1) * self.hidden.matrix.row_stride)
+        self.past_inputs = self.memory.floats(widest)
 
     cdef void set_rate(self, float rate) noexcept:
         cdef int unit
         for unit in range(self.targets.width):
             self.rates[unit] = rate
 
+    cdef inline void add_input(self, int k, int row, float value, bint takes_part) noexcept nogil:
+        cdef Sender *sender = &self.senders[k]
+        cdef Py_ssize_t stride = self.hidden.matrix.row_stride
+        sender.owed, sender.owed_value = self.past_deltas + self.hidden.updated[row] * stride, self.past_inputs[row]
+        cdef Lag lag = self.wake(self.hidden, row) if takes_part else self.settle(self.hidden, row)
+        sender.offset, sender.value, sender.carry, sender.decay = row * stride, value, lag.carry, lag.decay
+        self.past_inputs[row] = value
+
+    cdef inline void add_hidden(self, int k, int row, float value) noexcept nogil:
+        cdef Sender *sender = &self.senders[k]
+        cdef Lag lag = self.wake(self.output, row)
+        sender.offset = row * self.output.matrix.row_stride
+        sender.value, sender.carry, sender.decay = value, lag.carry, lag.decay
+
+    cdef inline void wrap_senders(self, int count, Py_ssize_t next_block) noexcept nogil:
+        """Past the last sender, the rows to fetch are the first ones of the next block of columns."""
+        cdef int k
+        for k in range(AHEAD):
+            self.senders[count + k].offset = self.senders[k].offset + next_block
+
     cdef void catch_all_up(self) noexcept nogil:
-        self.catch_up(self.hidden)
+        cdef int row
+        for row in range(self.hidden.matrix.rows):
+            self.add_input(row, row, 0, False)
+        self.vector.propagate(&self.hidden.matrix, self.senders, self.hidden.matrix.rows, self.activations)
         self.catch_up(self.output)
 
-    cdef int wake(self, Layer layer, Sender *senders) noexcept nogil:
-        cdef int k, row, idle
-        for k in range(self.active.count):
-            row = self.active.rows[k]
-            idle = self.now - layer.updated[row]
-            layer.updated[row] = self.now + 1
-            senders[k].offset, senders[k].value = row * layer.matrix.row_stride, self.active.values[k]
-            senders[k].carry, senders[k].decay = self.carry[idle], self.decay[idle + 1]
-        return self.active.count
-
     cdef void learn(self, int64_t item) noexcept nogil:
-        cdef int k, inputs_on, hidden_on, units = self.hidden.matrix.columns
+        cdef int k, units = self.hidden.matrix.columns
         cdef float activation
-        cdef float *deltas = self.activations
+        cdef float *deltas = self.past_deltas + (self.now + 1) * self.hidden.matrix.row_stride
 
         self.inputs.read(item, self.pattern)
         self.active.find(self.pattern, self.inputs.width, 0)
-        inputs_on = self.wake(self.hidden, self.from_inputs)
-        self.vector.propagate(&self.hidden.matrix, self.from_inputs, inputs_on, self.activations)
+        for k in range(self.active.count):
+            self.add_input(k, self.active.rows[k], self.active.values[k], True)
+        self.wrap_senders(self.active.count, TILE)
+        self.targets.read(item, self.pattern)
+        self.vector.propagate(&self.hidden.matrix, self.senders, self.active.count, self.activations)
 
         self.active.find(self.activations, units, IDLE)
-        hidden_on = self.wake(self.output, self.from_hidden)
-        self.targets.read(item, self.pattern)
+        for k in range(self.active.count):
+            self.add_hidden(k, self.active.rows[k], self.active.values[k])
+        self.wrap_senders(self.active.count, self.output.matrix.tile_stride)
         self.vector.learn_outputs(
-            &self.output.matrix, self.from_hidden, hidden_on, self.pattern, self.rates, self.cross_entropy,
+            &self.output.matrix, self.senders, self.active.count, self.pattern, self.rates, self.cross_entropy,
             self.sums, self.errors,
         )
 
-        memset(deltas, 0, round_up(units, TILE) * sizeof(float))
-        for k in range(1, hidden_on):
+        memset(deltas, 0, units * sizeof(float))
+        for k in range(1, self.active.count):
             activation = self.active.values[k]
             deltas[self.active.rows[k] - 1] = self.errors[k] * activation * (<float>1 - activation)
-        self.vector.adjust(&self.hidden.matrix, self.from_inputs, inputs_on, deltas)
 
 
 def forward(layers, inputs, float[:, ::1] out):

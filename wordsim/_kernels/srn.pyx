@@ -1,10 +1,11 @@
 """The simple recurrent network, with back-propagation through time and one update a sequence."""
 
+cimport cython
 from libc.stdint cimport int32_t, int64_t, uint64_t
 from libc.string cimport memcpy
 
 from wordsim._kernels.isa cimport SUM_LANES, flush_denormals, routines, set_float_mode
-from wordsim._kernels.training cimport Layer, Matrix, Memory, RowRoutines, Trainer, round_up
+from wordsim._kernels.training cimport Lag, Layer, Matrix, Memory, RowRoutines, Trainer, round_up
 
 
 cdef extern from "routines.h" nogil:
@@ -19,7 +20,7 @@ cdef extern from "routines.h" nogil:
         void (*send_back)(const Matrix *, const float *, float *) noexcept nogil
         void (*retreat)(const Matrix *, const float *, const float *, float *) noexcept nogil
         void (*update)(const Matrix *, const Steps *, const Steps *, int, float) noexcept nogil
-        void (*nudge)(const Matrix *, int, float, float, float, const float *) noexcept nogil
+        void (*nudge)(const Matrix *, int, float, const float *) noexcept nogil
 
 
 cdef inline float *at(Steps steps, int step) noexcept nogil:
@@ -36,6 +37,7 @@ cdef Matrix in_place(weights) except *:
     return Matrix(&planes[0, 0, 0], planes.shape[1], weights.columns, 0, 1, False, planes.shape[2], 0, 0)
 
 
+@cython.final
 cdef class Unrolled:
     """The network's activations over one sequence. Symbol 0 is the boundary."""
 
@@ -133,6 +135,7 @@ cdef class Unrolled:
             set_float_mode(mode)
 
 
+@cython.final
 cdef class RecurrentTrainer(Trainer):
     cdef Unrolled net
     cdef Layer input
@@ -157,27 +160,20 @@ cdef class RecurrentTrainer(Trainer):
     cdef void catch_all_up(self) noexcept nogil:
         self.catch_up(self.input)
 
-    cdef inline void wake_inputs(self, int steps) noexcept nogil:
-        cdef int step, k, row, idle
-        for step in range(steps):
-            for k in range(self.net.starts[self.net.symbols[step]], self.net.starts[self.net.symbols[step] + 1]):
-                row = self.net.input_rows[k]
-                idle = self.now - self.input.updated[row]
-                if idle:
-                    self.rows.catch_up(&self.net.input, row, self.carry[idle], self.decay[idle])
-                    self.input.updated[row] = self.now
-
-    cdef inline void update_inputs(self, int step) noexcept nogil:
-        cdef int k, row, first_use
-        for k in range(self.net.starts[self.net.symbols[step]], self.net.starts[self.net.symbols[step] + 1]):
+    cdef inline void wake_inputs(self, int symbol) noexcept nogil:
+        cdef int k, row
+        cdef Lag lag
+        for k in range(self.net.starts[symbol], self.net.starts[symbol + 1]):
             row = self.net.input_rows[k]
             # Momentum counts once a sequence, however often the row is used.
-            first_use = self.now + 1 - self.input.updated[row]
-            self.input.updated[row] = self.now + 1
-            self.net.vector.nudge(
-                &self.net.input, row, self.carry[first_use], self.decay[first_use], self.net.input_values[k],
-                at(self.deltas, step),
-            )
+            if self.input.updated[row] <= self.now:
+                lag = self.wake(self.input, row)
+                self.rows.catch_up(&self.net.input, row, lag.carry, lag.decay)
+
+    cdef inline void update_inputs(self, int symbol, const float *deltas) noexcept nogil:
+        cdef int k
+        for k in range(self.net.starts[symbol], self.net.starts[symbol + 1]):
+            self.net.vector.nudge(&self.net.input, self.net.input_rows[k], self.net.input_values[k], deltas)
 
     cdef void learn(self, int64_t item) noexcept nogil:
         cdef const SrnRoutines *vector = self.net.vector
@@ -187,7 +183,8 @@ cdef class RecurrentTrainer(Trainer):
         cdef int step
         cdef int steps = self.net.read(&self.codes[0] + self.offsets[item], self.offsets[item + 1] - self.offsets[item])
 
-        self.wake_inputs(steps)
+        for step in range(steps):
+            self.wake_inputs(self.net.symbols[step])
         self.net.forward(steps, NULL)
 
         for step in range(steps):
@@ -202,5 +199,5 @@ cdef class RecurrentTrainer(Trainer):
         for step in range(steps - 1, -1, -1):
             vector.retreat(&self.net.context, later, at(states, step), at(deltas, step))
             later = at(deltas, step)
-            self.update_inputs(step)
+            self.update_inputs(self.net.symbols[step], later)
         vector.update(&self.net.context, &states, &later_deltas, steps - 1, self.momentum)

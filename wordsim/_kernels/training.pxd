@@ -1,4 +1,4 @@
-from libc.stdint cimport int32_t, int64_t
+from libc.stdint cimport int32_t, int64_t, uint8_t
 
 
 cdef extern from "routines.h" nogil:
@@ -9,6 +9,7 @@ cdef extern from "routines.h" nogil:
 
     ctypedef struct RowRoutines:
         void (*combine)(float *, const float *, Py_ssize_t, const int32_t *, const float *, int, int) noexcept nogil
+        void (*expand)(float *, const uint8_t *, float, float, int) noexcept nogil
         void (*logistic)(float *, int) noexcept nogil
         void (*catch_up)(const Matrix *, int, float, float) noexcept nogil
 
@@ -16,6 +17,11 @@ cdef extern from "routines.h" nogil:
 cdef enum:
     # Every row is caught up at least this often, which bounds the tables of idle trials.
     LONGEST_IDLE = 1024
+
+
+# A row is brought up to date by weights += carry * changes, and then changes *= decay.
+cdef struct Lag:
+    float carry, decay
 
 
 cdef class Memory:
@@ -26,6 +32,7 @@ cdef class Memory:
 
 cdef class Layer:
     cdef Matrix matrix
+    # The trial, from 1, that last added to each row's changes; the weights have yet to take that step.
     cdef int *updated
     cdef float[:, :, ::1] stored
     cdef void exchange(self, int planes, bint store) noexcept nogil
@@ -48,6 +55,18 @@ cdef class Trainer:
     cdef void learn(self, int64_t item) noexcept nogil
     cdef void catch_up(self, Layer layer) noexcept nogil
     cdef void catch_all_up(self) noexcept nogil
+
+    cdef inline Lag wake(self, Layer layer, int row) noexcept nogil:
+        """What brings the row up to this trial, in which it takes part."""
+        cdef int updated = layer.updated[row]
+        layer.updated[row] = self.now + 1
+        return Lag(self.carry[self.now - updated] + (updated > 0), self.decay[self.now + 1 - updated])
+
+    cdef inline Lag settle(self, Layer layer, int row) noexcept nogil:
+        """What brings the row up to date between trials, when the count of trials starts again."""
+        cdef int updated = layer.updated[row]
+        layer.updated[row] = 0
+        return Lag(self.carry[self.now - updated] + (updated > 0), self.decay[self.now - updated])
 
 
 cdef inline Py_ssize_t round_up(Py_ssize_t size, Py_ssize_t multiple) noexcept nogil:

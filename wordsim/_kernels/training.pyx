@@ -103,12 +103,11 @@ cdef class Trainer:
         """Calls `catch_up` on each lazy layer."""
 
     cdef void catch_up(self, Layer layer) noexcept nogil:
-        cdef int row, idle
+        cdef int row
+        cdef Lag lag
         for row in range(layer.matrix.rows):
-            idle = self.now - layer.updated[row]
-            if idle:
-                self.rows.catch_up(&layer.matrix, row, self.carry[idle], self.decay[idle])
-            layer.updated[row] = 0
+            lag = self.settle(layer, row)
+            self.rows.catch_up(&layer.matrix, row, lag.carry, lag.decay)
 
     def run(self, const int64_t[::1] order, float rate, bint ends_epoch):
         """Learn these items, one update each. Where an epoch is cut into calls does not change the result."""
