@@ -99,7 +99,9 @@ def _jax_loop():
             second_change = momentum * second_change + jnp.outer(hidden, delta)
             return (first + first_change, second + second_change, first_change, second_change), None
 
-        return jax.lax.scan(trial, (first, second, jnp.zeros_like(first), jnp.zeros_like(second)), order)[0][:2]
+        return jax.lax.scan(trial, (first, second, jnp.zeros_like(first), jnp.zeros_like(second)), order)[0][
+            :2
+        ]
 
     return jax.jit(loop)
 

@@ -26,9 +26,20 @@ def _numba_loop(units, symbols):
     # The sizes are compile-time constants, so that LLVM unrolls the short rows.
     @numba.njit(fastmath=True, error_model="numpy")
     def loop(w, b, u, v, c, words, lengths, order, rates, momentum):
-        dw, db, du, dv, dc = np.zeros_like(w), np.zeros_like(b), np.zeros_like(u), np.zeros_like(v), np.zeros_like(c)
+        dw, db, du, dv, dc = (
+            np.zeros_like(w),
+            np.zeros_like(b),
+            np.zeros_like(u),
+            np.zeros_like(v),
+            np.zeros_like(c),
+        )
         states, deltas = np.zeros((words.shape[1], units), F), np.empty((words.shape[1], symbols), F)
-        net, out, back, later = np.empty(units, F), np.empty(symbols, F), np.empty(units, F), np.empty(units, F)
+        net, out, back, later = (
+            np.empty(units, F),
+            np.empty(symbols, F),
+            np.empty(units, F),
+            np.empty(units, F),
+        )
         for trial in range(len(order)):
             word, steps, rate = words[order[trial]], lengths[order[trial]], rates[trial]
             for t in range(steps):
@@ -102,7 +113,9 @@ def _jax_loop(pooled):
     import jax.numpy as jnp
 
     def scan(step, start, rows, reverse):
-        return jax.lax.scan(lambda state, row: (step(state, row),) * 2, start, rows, reverse=reverse, unroll=True)[1]
+        return jax.lax.scan(
+            lambda state, row: (step(state, row),) * 2, start, rows, reverse=reverse, unroll=True
+        )[1]
 
     def loop(weights, words, lengths, order, rates, momentum):
         def trial(state, item_and_rate):
@@ -120,7 +133,9 @@ def _jax_loop(pooled):
 
 def with_jax(weights, words, lengths, order, rates, momentum):
     """With one row of `order` for each network, and their weights stacked, this is `vmap` over a pool."""
-    return [np.asarray(w) for w in _jax_loop(order.ndim == 2)(weights, words, lengths, order, rates, momentum)]
+    return [
+        np.asarray(w) for w in _jax_loop(order.ndim == 2)(weights, words, lengths, order, rates, momentum)
+    ]
 
 
 def with_torch(weights, words, lengths, order, rates, momentum):
