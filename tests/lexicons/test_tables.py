@@ -5,7 +5,7 @@ import warnings
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from openpyxl import load_workbook
 
@@ -120,6 +120,7 @@ def test_any_way_to_save_a_lexicon(path, entries, delimiter, quoting, case, titl
         max_size=6,
     )
 )
+@example([("mint", "\t\n\t")])
 def test_any_label_survives_a_csv_file(path, cells):
     with warnings.catch_warnings(action="ignore", category=WordsimWarning):
         write_table(pd.DataFrame(cells, columns=["word", "label"]), path)

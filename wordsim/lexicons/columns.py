@@ -14,7 +14,7 @@ from wordsim.errors import InputError, listing
 WORD_NAMES = (
     *("word", "words", "spelling", "orthography", "ortho", "orth", "wordform", "nonword", "nonwords"),
     *("pseudoword", "pseudowords", "letterstring", "string", "wort", "woord", "mot", "palabra"),
-    *("stimulus", "stimuli", "item", "items", "target", "headword", "lemma"),
+    *("stimulus", "stimuli", "stim", "item", "items", "target", "headword", "lemma"),
 )
 PHONEME_NAMES = (
     *("phonemes", "pronunciation", "pron", "phon", "phono", "phonology", "phones", "transcription"),

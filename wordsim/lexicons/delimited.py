@@ -18,8 +18,8 @@ FORMULA = re.compile(r"'*(?:[\t\r]|\s*[=+\-@])")
 def text_rows(
     text: str, source: str, delimiter: str | None, names: Collection[str], header: bool | None
 ) -> Rows:
+    checks.within_limit(f"the number of lines in {source}", text.count("\n"), limits.ROWS)
     lines = text.split("\n")
-    checks.within_limit(f"the number of lines in {source}", len(lines), limits.ROWS)
     if "```" in text:
         lines = ["" if line.startswith("```") else line for line in lines]
     if hint := re.fullmatch(r'"?sep=(.)"?', lines[0], re.IGNORECASE):
@@ -94,6 +94,7 @@ def _quoted_rows(lines: list[str], delimiter: str) -> Rows:
     cell = re.compile(f'{sign}( *"(?:[^"]|"")*+" *(?={sign}|$)|[^{sign}]*)')
     padded = any(f'{delimiter} "' in line for line in lines[:TOP])
     tabs = mode([line.count("\t") for line in lines[: 20 * TOP] if line] or [0])
+    tabs = tabs if tabs and delimiter == "\t" else -1
     cells: list[list[str]] = []
     starts: list[int] = []
     start = 0
@@ -105,7 +106,7 @@ def _quoted_rows(lines: list[str], delimiter: str) -> Rows:
             for row in reader:
                 end = first + reader.line_num
                 # Tabbed files seldom quote, and two stray quotes would swallow the rows between them.
-                if end > start + 1 and tabs and all(line.count("\t") == tabs for line in lines[start:end]):
+                if end > start + 1 and all(line.count(delimiter) == tabs for line in lines[start:end]):
                     break
                 cells.append(row)
                 starts.append(start + 1)

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from wordsim.errors import InputError, listing
-from wordsim.lexicons import columns, frequencies, numerals
+from wordsim.lexicons import columns, frequencies, numerals, transcriptions
 
 FORM_NAMES = frozenset(columns.WORD_NAMES + columns.PHONEME_NAMES)
 KNOWN_NAMES = FORM_NAMES.union(frequencies.NAMES)
@@ -89,6 +89,11 @@ def framed(rows: Rows, source: str, names: Collection[str], header: bool | None)
     guessed = not any(labels)
     labels = _guessed_labels(table) if guessed else labels
     labels = [label or f"column_{number}" for number, label in enumerate(labels, 1)]
+    if guessed and header is None and _may_be_header(table, labels):
+        raise InputError(
+            f"{source}, line {rows.lines[0]}: {listing(repr(column[0]) for column in table)} may be "
+            "a header or the first entry. Give header=False, or header=True with word= and phonemes="
+        )
     if guessed:
         notes.append(f"There is no header, so the columns were taken for {listing(labels)}.")
     rows.facts["notes"] = tuple(notes)
@@ -100,6 +105,9 @@ def _take_header(rows: Rows, names: Collection[str], header: bool | None, notes:
     """Remove the title and the header from the rows, and return the header's names, if there is one."""
     top = None if header is False else header_row(rows.cells, names)
     first = _first_full_row(rows.cells) if top is None else top
+    if first == 0 and header is not False and _has_short_title(rows, names):
+        first, top = 1, header_row(rows.cells[1:], names)
+        first += top or 0
     if first:
         notes.append(f"Took line{'s' * (first > 1)} {listing(rows.lines[:first])} for a title.")
         del rows.cells[:first], rows.lines[:first]
@@ -151,6 +159,29 @@ def _ends_in_totals(table: list[list[str]]) -> bool:
     return False
 
 
+def _has_short_title(rows: Rows, names: Collection[str]) -> bool:
+    """Whether a lone word on the first line is a title. It takes more to show that than for a phrase."""
+    top = [[cell.strip() for cell in row if cell.strip()] for row in rows.cells[:TOP]]
+    if len(top) < 3 or len(top[0]) > 1:
+        return False
+    set_apart = rows.lines[1] - rows.lines[0] > 1 or re.search(r"\d$", top[0][0]) is not None
+    if header_row(rows.cells[1:], names) == 0:
+        return set_apart
+    return set_apart and all(len(row) > 1 for row in top[1:])
+
+
+def _may_be_header(table: list[list[str]], labels: list[str]) -> bool:
+    """Whether the first row has several cells, and nothing that shows it to be data."""
+    first = [column[0].strip() for column in table]
+    if "phonemes" in labels and not re.fullmatch("[A-Za-z_]{5,}", first[labels.index("phonemes")]):
+        return False
+    return (
+        len(first) > 1
+        and "word" in labels
+        and not any(numerals.is_number(cell) or cell in columns.MISSING for cell in first)
+    )
+
+
 def _is_title(cell: str) -> bool:
     return re.search(r"\w{3} \w|^# |:$", cell) is not None
 
@@ -190,9 +221,10 @@ def _guessed_labels(table: list[list[str]]) -> list[str]:
         cells = map(str.strip, column[:: len(column) // 1000 + 1])
         sample = [cell for cell in cells if cell not in columns.MISSING]
         short = [" " in cell and 3 * len(cell.split()) >= len(cell.replace(" ", "")) for cell in sample]
+        arpabet = any(short) and transcriptions.looks_like_arpabet(sample)
         if 2 * sum(map(numerals.is_number, sample)) > len(sample):
             label = "frequency" if any(labels) else ""
-        elif 2 * max(sum(short), sum(map(_is_transcription, sample))) >= len(sample):
+        elif arpabet or 2 * max(sum(short), sum(map(_is_transcription, sample))) >= len(sample):
             label = "phonemes" if sample else ""
         else:
             label = "word"
