@@ -1,0 +1,189 @@
+"""Stoianov and Nerbonne's model: a simple recurrent network that predicts a word's next phoneme."""
+
+import math
+import warnings
+from collections.abc import Callable, Iterable
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from wordsim import checks, limits
+from wordsim.errors import InputError, WordsimWarning
+from wordsim.learner import Learner, Schedule
+from wordsim.lexicons import Items, Lexicon
+from wordsim.lexicons.items import with_results
+from wordsim.lexicons.lexicon import FORMS
+from wordsim.networks import Recurrent, Sequences
+from wordsim.networks.network import check_learning
+from wordsim.phonotactics import steps
+from wordsim.phonotactics.average import AveragedModel
+from wordsim.phonotactics.features import FeatureSource, as_parameter, input_patterns
+from wordsim.phonotactics.predictor import Predictor, Reals, lexicon_of
+from wordsim.phonotactics.weighting import check_weighting, presentations
+from wordsim.progress import Tick
+from wordsim.randomness import stream
+from wordsim.storage import State
+
+
+class Training(NamedTuple):
+    rate: float
+    rate_decay: float
+    weighting: str
+    epochs: int
+
+
+# The paper's values, and for softmax those that did best on validation words.
+DEFAULTS = {"logistic": Training(0.3, 0.7, "log", 30), "softmax": Training(0.1, 0.9, "none", 30)}
+
+
+@dataclass(eq=False)
+class PhonotacticModel(Learner[Recurrent], Predictor):
+    """Learns which symbols may follow the beginning of a word.
+
+    `rate`, `rate_decay` and `weighting` default to values that depend on `output`: see `training_`.
+    `features` is "phonetic", or a table or file with one row a symbol; without it each symbol has a unit.
+    """
+
+    kind = "phonotactics"
+
+    hidden: int = 40
+    _: KW_ONLY
+    output: str = "logistic"
+    form: str = "phonemes"
+    features: FeatureSource | None = field(default=None, repr=False)
+    rate: float | None = None
+    rate_decay: float | None = None
+    min_rate: float = 0.001
+    momentum: float = 0.7
+    init_range: float = 0.1
+    weighting: str | None = None
+    max_presentations: int | None = None
+    seed: int = 1
+
+    def __post_init__(self) -> None:
+        checks.whole("hidden", self.hidden, 1, limits.LAYER_UNITS)
+        checks.choice("output", self.output, DEFAULTS)
+        checks.choice("form", self.form, FORMS)
+        training = self.training_
+        check_learning(training.rate, self.momentum, self.init_range, self.seed)
+        checks.number("rate_decay", training.rate_decay, 0, 1)
+        checks.number("min_rate", self.min_rate, 0)
+        check_weighting(training.weighting, self.max_presentations)
+        self.__dict__["features"] = as_parameter(self.features, self.form)
+
+    @property
+    def training_(self) -> Training:
+        """The rate, its decay, the weighting and the default number of epochs, with defaults filled in."""
+        given: dict[str, Any] = {name: getattr(self, name) for name in ("rate", "rate_decay", "weighting")}
+        return DEFAULTS[self.output]._replace(**{name: v for name, v in given.items() if v is not None})
+
+    @staticmethod
+    def average(members: Iterable["PhonotacticModel"]) -> AveragedModel:
+        """One model that gives each successor the mean of the members' probabilities."""
+        return AveragedModel(members)
+
+    def fit(self, lexicon: Items, epochs: int | None = None, **options: Any) -> Self:
+        """Start afresh and train, with `callback=` and `progress=`. Strings hold the model's form."""
+        return super().fit(lexicon_of(lexicon, self.form), epochs, **options)
+
+    def partial_fit(self, lexicon: Items | None = None, epochs: int = 1, **options: Any) -> Self:
+        """Go on with the schedule of `fit`, unless given `rate=`, and on its lexicon unless given another."""
+        words = None if lexicon is None else lexicon_of(lexicon, self.form)
+        return super().partial_fit(words, epochs, **options)
+
+    def hidden_states(
+        self, items: Items, *, pronunciations: Items | None = None, prefix: str = ""
+    ) -> pd.DataFrame:
+        """One row for each symbol read, from the opening "#" at position 0: the hidden state after it."""
+        frame, rows, sequences = self._read(items, pronunciations)
+        states = self.network_.hidden_activations(sequences)
+        results = {
+            "position": steps.positions(sequences),
+            "symbol": np.array(self.symbols_, object)[steps.inputs(sequences)],
+            **dict(zip(self._unit_names(), states.T, strict=True)),
+        }
+        return with_results(frame.iloc[np.repeat(rows, steps.counts(sequences))], results, prefix)
+
+    def symbol_states(self) -> pd.DataFrame:
+        """The mean hidden state just after each symbol in the lexicon. Alike rows make a class of sounds."""
+        sequences = self._coded(self.lexicon_)
+        states = pd.DataFrame(self.network_.hidden_activations(sequences), columns=self._unit_names())
+        means = states.groupby(steps.inputs(sequences)).mean().iloc[1:]
+        return means.set_axis(pd.Index(self.inventory_, name="symbol"))
+
+    def default_epochs(self) -> int:
+        return self.training_.epochs
+
+    def _unit_names(self) -> list[str]:
+        return [f"hidden_{unit}" for unit in range(1, self.hidden + 1)]
+
+    def _start(self, lexicon: Lexicon) -> Recurrent:
+        inventory = lexicon.coded(self.form).symbols
+        return Recurrent(
+            len(inventory) + 1,
+            self.hidden,
+            output=self.output,
+            features=None if self.features is None else input_patterns(self.features, inventory),
+            rate=self.training_.rate,
+            momentum=self.momentum,
+            init_range=self.init_range,
+            seed=self.seed,
+        )
+
+    def _lessons(self, lexicon: Lexicon) -> tuple[Sequences, Schedule]:
+        times = presentations(lexicon, self.lexicon_, self.training_.weighting, self.max_presentations)
+        rows = np.repeat(np.arange(len(lexicon)), times)
+        return self._coded(lexicon), lambda epoch: stream(self.seed, "order", epoch).permutation(rows)
+
+    def _presentations(self, items: Items) -> Sequences:
+        return self._coded(items)
+
+    def _rate(self, epoch: int) -> float:
+        rate, decay, _, _ = self.training_
+        return max(rate * decay**epoch, min(rate, self.min_rate))
+
+    def _train(
+        self,
+        lessons: tuple[Sequences, Schedule],
+        epochs: int,
+        rate: float | None,
+        callback: Callable[[Self], object] | None,
+        progress: bool | Tick,
+    ) -> Self:
+        # Bounded activations keep the weights finite even when learning runs wild, so look at the loss too.
+        words = lessons[0]
+        sample = steps.take(words, np.arange(0, len(words), len(words) // 200 + 1))
+        before = self._bits(sample)
+        super()._train(lessons, epochs, rate, callback, progress)
+        after, chance = self._bits(sample), math.log2(len(self.symbols_))
+        if after > max(before, chance + 0.25):
+            warnings.warn(
+                f"training diverged: after epoch {self.epochs_} the network needs {after:.1f} bits a symbol "
+                f"for its own words, and guessing needs {chance:.1f}. Lower rate or momentum",
+                WordsimWarning,
+                stacklevel=4,
+            )
+        return self
+
+    def _coding_state(self) -> State:
+        return {"symbols": list(self.symbols_)}
+
+    def _restore(self, coding: State, network: State) -> Recurrent:
+        restored = Recurrent.from_state(network)
+        symbols = [coding["symbols"][0], *self._lexicons[0].coded(self.form).symbols]
+        stored = coding["symbols"], restored.symbols, restored.hidden, restored.output, restored.momentum
+        if stored != (symbols, len(symbols), self.hidden, self.output, self.momentum):
+            raise InputError("the network does not fit the model's symbols and parameters")
+        return restored
+
+    def _predict(self, sequences: Sequences) -> Reals:
+        return self.network_.predict(sequences)
+
+    def _targets(self, sequences: Sequences) -> tuple[Reals, Reals]:
+        return self.network_.target_activations(sequences)
+
+    def _step(self, context: NDArray[Any] | None, symbols: NDArray[np.int32]) -> tuple[NDArray[Any], Reals]:
+        return self.network_.step(context, symbols)
