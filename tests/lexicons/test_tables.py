@@ -121,6 +121,7 @@ def test_any_way_to_save_a_lexicon(path, entries, delimiter, quoting, case, titl
     )
 )
 @example([("mint", "\t\n\t")])
+@example([("mint", " "), ("mint", ", ")])
 def test_any_label_survives_a_csv_file(path, cells):
     with warnings.catch_warnings(action="ignore", category=WordsimWarning):
         write_table(pd.DataFrame(cells, columns=["word", "label"]), path)

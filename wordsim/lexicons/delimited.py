@@ -92,7 +92,7 @@ def _quoted_rows(lines: list[str], delimiter: str) -> Rows:
     """Quotes that do not properly enclose a cell are text, such as SAMPA's stress mark."""
     sign = re.escape(delimiter)
     cell = re.compile(f'{sign}( *"(?:[^"]|"")*+" *(?={sign}|$)|[^{sign}]*)')
-    padded = any(f'{delimiter} "' in line for line in lines[:TOP])
+    padded = any(re.match(f'(?:"[^"]*"|[^"])*?{sign} +"', line) for line in lines[:TOP])
     tabs = mode([line.count("\t") for line in lines[: 20 * TOP] if line] or [0])
     tabs = tabs if tabs and delimiter == "\t" else -1
     cells: list[list[str]] = []
