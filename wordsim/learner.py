@@ -6,7 +6,7 @@ from typing import Any, Generic, Self, TypeVar
 from numpy.typing import ArrayLike
 
 from wordsim import checks
-from wordsim.errors import InputError, NotFittedError
+from wordsim.errors import NotFittedError
 from wordsim.lexicons import Lexicon, as_lexicon
 from wordsim.lexicons.items import Items
 from wordsim.model import Model
@@ -25,6 +25,7 @@ class Learner(Model, Generic[NetworkT]):
 
     _network: NetworkT
     _lexicons: tuple[Lexicon, ...]
+    _planned_epochs: int
 
     def default_epochs(self) -> int:
         raise NotImplementedError
@@ -88,17 +89,17 @@ class Learner(Model, Generic[NetworkT]):
         progress: bool | Tick = False,
     ) -> Self:
         """Start afresh and train. `callback` is given the model after each epoch."""
-        epochs = self.default_epochs() if epochs is None else checks.whole("epochs", epochs)
-        words = as_lexicon(lexicon)
-        if not len(words):
-            raise InputError("the lexicon has no words to learn")
+        epochs = self.default_epochs() if epochs is None else epochs
+        return self._train(self._begin(as_lexicon(lexicon), epochs), epochs, None, callback, progress)
+
+    def _begin(self, words: Lexicon, epochs: int) -> tuple[Any, Schedule]:
         # Built aside, so that a lexicon that cannot be coded leaves a trained model as it was.
         fresh = self.with_parameters()
-        fresh._lexicons = (words,)
+        fresh._lexicons, fresh._planned_epochs = (words,), checks.whole("epochs", epochs)
         fresh._network = fresh._start(words)
         lessons = fresh._lessons(words)
         self.__dict__ = dict(vars(fresh))
-        return self._train(lessons, epochs, None, callback, progress)
+        return lessons
 
     def partial_fit(
         self,
@@ -120,6 +121,21 @@ class Learner(Model, Generic[NetworkT]):
         if all((words.words, words.phonemes) != (known.words, known.phonemes) for known in self.lexicons_):
             self._lexicons += (words,)
         return self._train(lessons, epochs, rate, callback, progress)
+
+    def resume(self, epochs: int | None = None, *, progress: bool | Tick = False) -> Self:
+        """Finish a `fit` that was interrupted or, given `epochs`, go on until that many are done in all."""
+        left = self.epochs_left(epochs)
+        self._planned_epochs = self.epochs_ + left
+        return self.partial_fit(epochs=left, progress=progress)
+
+    def epochs_left(self, epochs: int | None = None) -> int:
+        """How many epochs `resume` would run."""
+        done = self.epochs_
+        return (
+            max(0, self._planned_epochs - done)
+            if epochs is None
+            else checks.whole("epochs", epochs, done) - done
+        )
 
     def present(self, items: Items, rate: float | None = None) -> Self:
         """Train on exactly these items, in order, from zero momentum."""
@@ -156,6 +172,7 @@ class Learner(Model, Generic[NetworkT]):
         return {
             "parameters": self.parameters,
             "network": self.network_.to_state(),
+            "planned_epochs": self._planned_epochs,
             "coding": self._coding_state(),
             "lexicons": [lexicon.to_state() for lexicon in self.lexicons_],
         }
@@ -165,5 +182,6 @@ class Learner(Model, Generic[NetworkT]):
         model = cls(**state["parameters"])
         first, *later = map(Lexicon.from_state, state["lexicons"])
         model._lexicons = (first, *later)
+        model._planned_epochs = checks.whole("planned_epochs", state["planned_epochs"])
         model._network = model._restore(state["coding"], state["network"])
         return model

@@ -1,5 +1,6 @@
 """The model file: NumPy's .npz, with JSON metadata and no pickle. It knows arrays, not models."""
 
+import hashlib
 import json
 from collections.abc import Sequence
 from typing import Any
@@ -21,6 +22,22 @@ State = dict[str, Any]
 
 def write(path: FilePath, kind: str, state: State) -> None:
     """Store `state` atomically."""
+    text, arrays = _flattened({"format": FORMAT, "version": VERSION, "kind": kind, "state": state})
+    arrays[METADATA] = np.frombuffer(text, np.uint8)
+    with atomic_write(path) as file:
+        np.savez(file, **arrays)
+
+
+def fingerprint(state: object) -> str:
+    """A digest that differs between any two different states."""
+    text, arrays = _flattened(state)
+    digest = hashlib.sha256(text)
+    for array in arrays.values():
+        digest.update(f"{array.dtype.str}{array.shape}".encode() + array.tobytes())
+    return digest.hexdigest()
+
+
+def _flattened(state: object) -> tuple[bytes, dict[str, Any]]:
     arrays: dict[str, Any] = {}
 
     def set_aside(value: object) -> object:
@@ -32,11 +49,7 @@ def write(path: FilePath, kind: str, state: State) -> None:
         arrays[name] = value
         return {ARRAY: name}
 
-    metadata = {"format": FORMAT, "version": VERSION, "kind": kind, "state": state}
-    text = json.dumps(metadata, default=set_aside, separators=(",", ":"))
-    arrays[METADATA] = np.frombuffer(text.encode(), np.uint8)
-    with atomic_write(path) as file:
-        np.savez(file, **arrays)
+    return json.dumps(state, default=set_aside, separators=(",", ":")).encode(), arrays
 
 
 def read(path: FilePath) -> State:

@@ -88,6 +88,7 @@ class Results:
     tables: dict[str, pd.DataFrame] = field(default_factory=dict)
     lexicons: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
+    seeds: int | None = None
 
     def __repr__(self) -> str:
         return self.findings.drop(columns=["study", "measure", "rule"]).to_string(
@@ -96,3 +97,29 @@ class Results:
 
     def _repr_html_(self) -> str:
         return self.findings.to_html(float_format="{:.3g}".format, na_rep="", index=False)
+
+
+def all_findings(results: Iterable[Results]) -> pd.DataFrame:
+    """The findings of several studies in one table."""
+    return pd.concat([result.findings for result in results], ignore_index=True)
+
+
+def scoreboard(findings: pd.DataFrame) -> list[dict[str, str]]:
+    """Findings as people read them: rounded figures, an interval where there is one, and a verdict."""
+    return [
+        {
+            **{name: row[name] for name in ("finding", "measure", "rule")},
+            "published": _rounded(row["published"]),
+            "simulated": _rounded(row["simulated"]),
+            "interval": f"{_rounded(row['low'])} to {_rounded(row['high'])}"
+            if row["low"] < row["high"]
+            else "",
+            "verdict": "open" if pd.isna(row["holds"]) else "yes" if row["holds"] else "no",
+        }
+        for row in findings.to_dict("records")
+    ]
+
+
+def _rounded(value: float) -> str:
+    text = "" if math.isnan(value) else f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.3g}"
+    return text.replace("-", "−")

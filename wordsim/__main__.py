@@ -1,0 +1,5 @@
+"""Lets `python -m wordsim` stand for `wordsim`."""
+
+from wordsim.cli import main
+
+main()

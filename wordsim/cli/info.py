@@ -1,0 +1,52 @@
+import platform
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from wordsim.cli import output
+from wordsim.version import VERSION
+
+EXAMPLE = "wordsim info reader.npz"
+
+
+def command(model: Annotated[Path | None, typer.Argument(help="A model file to describe.")] = None) -> None:
+    """Show the version and the instruction set in use, or what a model file holds."""
+    facts = _installation() if model is None else _contents(model)
+    output.emit_facts(facts)
+
+
+def _installation() -> dict[str, object]:
+    from wordsim._kernels import isa
+    from wordsim.parallel import cores
+
+    return {
+        "wordsim": VERSION,
+        "python": platform.python_version(),
+        "instruction set": isa.name(),
+        "available": " ".join(isa.available()),
+        "cores": cores(),
+    }
+
+
+def _contents(path: Path) -> dict[str, object]:
+    from wordsim import storage
+    from wordsim.loading import restore
+
+    contents = storage.read(path)
+    stored = restore(contents, path)
+    members: Any = getattr(stored, "members", [stored])
+    facts = {
+        "kind": stored.kind,
+        "format": contents["format"],
+        "written by": f"wordsim {contents['version']}",
+    }
+    if stored is not members[0]:
+        facts["members"] = f"{len(members)} of kind {members[0].kind}"
+    facts |= getattr(members[0], "parameters", {})
+    for name in ("seed", "epochs_", "trials_", "lexicon_"):
+        if hasattr(members[0], name):
+            facts[name.rstrip("_")] = " ".join(
+                dict.fromkeys(str(getattr(member, name)) for member in members)
+            )
+    return facts

@@ -1,0 +1,63 @@
+import shlex
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from wordsim.cli import inputs, output
+
+EXAMPLE = "wordsim reproduce reading --seeds 5 --out report"
+
+
+class Study(StrEnum):
+    reading = "reading"
+    phonotactics = "phonotactics"
+    neighbors = "neighbors"
+
+
+@inputs.with_reading(inputs.LEXICON_OPTIONS)
+def command(
+    context: typer.Context,
+    study: Annotated[Study | None, typer.Argument(help="One paper.  [default: all three]")] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write the report, tables and figures here.")
+    ] = None,
+    seeds: Annotated[int, typer.Option(min=1, help="How many networks each finding rests on.")] = 10,
+    lexicon: Annotated[str | None, typer.Option(metavar="FILE", help=inputs.LEXICON_HELP)] = None,
+    stimuli: Annotated[
+        list[str] | None, typer.Option(metavar="FILE", help="A stimulus sheet; repeatable.")
+    ] = None,
+    stimuli_option: Annotated[list[str] | None, inputs.second_file("--stimuli")] = None,
+    jobs: output.Jobs = None,
+    force: output.Force = False,
+    *,
+    reading: inputs.Options,
+) -> None:
+    """Rerun the papers, and print each published result beside ours."""
+    from wordsim import studies
+
+    if out is not None:
+        from wordsim.report.folder import existing_files
+
+        output.protect(existing_files(out), force)
+        out.mkdir(parents=True, exist_ok=True)
+    words = None if lexicon is None else inputs.lexicon_from(lexicon, reading)
+    options = (reading if lexicon is None else {}) | inputs.assignments(stimuli_option)
+    sheets = [inputs.items_from(name, options) for name in stimuli or ()]
+    results = studies.reproduce(
+        study and study.value,
+        seeds=seeds,
+        lexicon=words,
+        stimuli=sheets,
+        jobs=jobs,
+        progress=output.shows_progress(),
+    )
+    for result in results:
+        output.say(*(f"{result.study}: {note}" for note in result.notes))
+    output.emit_findings(studies.all_findings(results))
+    if out is not None:
+        from wordsim.report.folder import write_report
+
+        page = write_report(results, out, command=shlex.join(["wordsim", *context.obj]))
+        output.say(f"The report is in {page}")

@@ -1,0 +1,41 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from wordsim.cli import output
+
+EXAMPLE = "wordsim sweep sweep.toml --out results"
+
+
+def command(
+    sweep: Annotated[Path, typer.Argument(metavar="SWEEP.toml", help="The model, the grid and the items.")],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Holds the finished jobs and results.csv.")],
+    jobs: output.Jobs = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler.")
+    ] = None,
+    force: output.Force = False,
+) -> None:
+    """Run a grid of parameters and seeds. Run it again to resume. The status is 1 if any job failed."""
+    from hashlib import sha256
+
+    from wordsim.files import atomic_write
+    from wordsim.sweep import run_sweep
+
+    # The sweep may replace the table that it last wrote, whose jobs it keeps, but not one that was edited since.
+    results, receipt = out / "results.csv", out / "jobs" / "results.sha256"
+    ours = (
+        results.is_file()
+        and receipt.is_file()
+        and sha256(results.read_bytes()).digest() == receipt.read_bytes()
+    )
+    output.protect([results], force or ours)
+    table = run_sweep(sweep, out, jobs=jobs, scheduler=scheduler, progress=output.shows_progress())
+    output.emit(table, results)
+    with atomic_write(receipt) as file:
+        file.write(sha256(results.read_bytes()).digest())
+    output.emit(table)
+    if table.attrs["failures"]:
+        output.say(*(f"Failed: {failure}" for failure in table.attrs["failures"]))
+        raise typer.Exit(1)
