@@ -9,6 +9,7 @@ from wordsim.model import Storable
 CLASSES = {
     "reading": "wordsim.reading:ReadingModel",
     "phonotactics": "wordsim.phonotactics:PhonotacticModel",
+    "phonotactics-average": "wordsim.phonotactics:AveragedModel",
     "ngram": "wordsim.phonotactics:NGramModel",
     "lexical": "wordsim.neighbors:LexicalNetwork",
     "feedforward": "wordsim.networks:FeedForward",

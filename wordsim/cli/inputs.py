@@ -25,6 +25,10 @@ Settings = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="NAME=VALUE", help="Set a parameter of the model; repeatable."),
 ]
+Words = Annotated[list[str] | None, typer.Argument(metavar="[WORD]...", help="Spellings.")]
+ItemsFile = Annotated[
+    str | None, typer.Option(metavar="FILE", help="A sheet of items, or - for standard input.")
+]
 LEXICON_HELP = "A file, - for standard input, or a built-in lexicon: english, dutch or english_large."
 
 # Each option of the file readers: its flag, type and help.
