@@ -13,7 +13,7 @@ from wordsim.lexicons import Lexicon
 from wordsim.model import Storable
 from wordsim.networks import Sequences
 from wordsim.phonotactics.predictor import Predictor, Reals
-from wordsim.storage import State
+from wordsim.storage import State, fingerprint
 
 if TYPE_CHECKING:
     from wordsim.phonotactics.model import PhonotacticModel
@@ -46,13 +46,20 @@ class AveragedModel(Predictor, Storable):
         return self._lexicons
 
     def to_state(self) -> State:
-        return {"members": [member.to_state() for member in self.members]}
+        members, lexicons = [member.to_state() for member in self.members], {}
+        for member in members:
+            key = fingerprint(member["lexicons"])
+            lexicons[key], member["lexicons"] = member["lexicons"], key
+        return {"members": members, "lexicons": lexicons}
 
     @classmethod
     def from_state(cls, state: State) -> Self:
         from wordsim.phonotactics.model import PhonotacticModel
 
-        return cls(map(PhonotacticModel.from_state, state["members"]))
+        return cls(
+            PhonotacticModel.from_state(member | {"lexicons": state["lexicons"][member["lexicons"]]})
+            for member in state["members"]
+        )
 
     def _predict(self, sequences: Sequences) -> Reals:
         return self._mean(_shares(member._predict(sequences)) for member in self.members)

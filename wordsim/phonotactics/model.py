@@ -22,7 +22,7 @@ from wordsim.phonotactics import steps
 from wordsim.phonotactics.average import AveragedModel
 from wordsim.phonotactics.features import FeatureSource, as_parameter, input_patterns
 from wordsim.phonotactics.predictor import Predictor, Reals, lexicon_of
-from wordsim.phonotactics.weighting import check_weighting, presentations
+from wordsim.phonotactics.weighting import MOST, check_weighting, presentations
 from wordsim.progress import Tick
 from wordsim.randomness import stream
 from wordsim.storage import State
@@ -32,18 +32,25 @@ class Training(NamedTuple):
     rate: float
     rate_decay: float
     weighting: str
-    epochs: int
+
+    def checked(self) -> Self:
+        checks.number("rate", self.rate, 0, 1e30)
+        checks.number("rate_decay", self.rate_decay, 0, 1)
+        checks.choice("weighting", self.weighting, MOST)
+        return self
 
 
-# The paper's values, and for softmax those that did best on validation words.
-DEFAULTS = {"logistic": Training(0.3, 0.7, "log", 30), "softmax": Training(0.1, 0.9, "none", 30)}
+# The paper's values, and for softmax those that did best on held-out words.
+DEFAULTS = {"logistic": Training(0.3, 0.7, "log"), "softmax": Training(0.05, 0.9, "none")}
+# Past this mean number of steps a word, or this many symbols, the paper's values stop learning.
+USUAL_STEPS, USUAL_SYMBOLS = 10, 64
 
 
 @dataclass(eq=False)
 class PhonotacticModel(Learner[Recurrent], Predictor):
     """Learns which symbols may follow the beginning of a word.
 
-    `rate`, `rate_decay` and `weighting` default to values that depend on `output`: see `training_`.
+    `rate`, `rate_decay` and `weighting` default to values that depend on `output` and the lexicon: see `training_`.
     `features` is "phonetic", or a table or file with one row a symbol; without it each symbol has a unit.
     """
 
@@ -67,18 +74,17 @@ class PhonotacticModel(Learner[Recurrent], Predictor):
         checks.whole("hidden", self.hidden, 1, limits.LAYER_UNITS)
         checks.choice("output", self.output, DEFAULTS)
         checks.choice("form", self.form, FORMS)
-        training = self.training_
+        training = self._given(DEFAULTS[self.output])
         check_learning(training.rate, self.momentum, self.init_range, self.seed)
-        checks.number("rate_decay", training.rate_decay, 0, 1)
         checks.number("min_rate", self.min_rate, 0)
         check_weighting(training.weighting, self.max_presentations)
         self.__dict__["features"] = as_parameter(self.features, self.form)
 
     @property
     def training_(self) -> Training:
-        """The rate, its decay, the weighting and the default number of epochs, with defaults filled in."""
-        given: dict[str, Any] = {name: getattr(self, name) for name in ("rate", "rate_decay", "weighting")}
-        return DEFAULTS[self.output]._replace(**{name: v for name, v in given.items() if v is not None})
+        """The rate, its decay and the weighting in use."""
+        self._require_fitted()
+        return self._training
 
     @staticmethod
     def average(members: Iterable["PhonotacticModel"]) -> AveragedModel:
@@ -115,23 +121,38 @@ class PhonotacticModel(Learner[Recurrent], Predictor):
         return means.set_axis(pd.Index(self.inventory_, name="symbol"))
 
     def default_epochs(self) -> int:
-        return self.training_.epochs
+        return 30
+
+    def _given(self, defaults: Training) -> Training:
+        given = {name: value for name in Training._fields if (value := getattr(self, name)) is not None}
+        return defaults._replace(**given).checked()
 
     def _unit_names(self) -> list[str]:
         return [f"hidden_{unit}" for unit in range(1, self.hidden + 1)]
 
     def _start(self, lexicon: Lexicon) -> Recurrent:
-        inventory = lexicon.coded(self.form).symbols
-        return Recurrent(
+        coded, defaults = lexicon.coded(self.form), DEFAULTS[self.output]
+        inventory, mean_steps = coded.symbols, 1 + len(coded.codes) / len(coded)
+        outsize = mean_steps > USUAL_STEPS or len(inventory) > USUAL_SYMBOLS
+        if outsize:
+            # One update sums the gradients of a whole word.
+            rate = defaults.rate * math.sqrt(min(1, USUAL_STEPS / mean_steps))
+            defaults = defaults._replace(rate=rate, rate_decay=0.9)
+        self._training = self._given(defaults)
+        network = Recurrent(
             len(inventory) + 1,
             self.hidden,
             output=self.output,
             features=None if self.features is None else input_patterns(self.features, inventory),
-            rate=self.training_.rate,
+            rate=self._training.rate,
             momentum=self.momentum,
             init_range=self.init_range,
             seed=self.seed,
         )
+        if outsize and self.output == "logistic":
+            # From one half, the summed error would drive every output into the flat tail for good.
+            network.output_bias[...] -= round(math.log(len(inventory)), 2)
+        return network
 
     def _lessons(self, lexicon: Lexicon) -> tuple[Sequences, Schedule]:
         times = presentations(lexicon, self.lexicon_, self.training_.weighting, self.max_presentations)
@@ -142,7 +163,7 @@ class PhonotacticModel(Learner[Recurrent], Predictor):
         return self._coded(items)
 
     def _rate(self, epoch: int) -> float:
-        rate, decay, _, _ = self.training_
+        rate, decay, _ = self.training_
         return max(rate * decay**epoch, min(rate, self.min_rate))
 
     def _train(
@@ -169,7 +190,7 @@ class PhonotacticModel(Learner[Recurrent], Predictor):
         return self
 
     def _coding_state(self) -> State:
-        return {"symbols": list(self.symbols_)}
+        return {"symbols": list(self.symbols_), "training": self.training_._asdict()}
 
     def _restore(self, coding: State, network: State) -> Recurrent:
         restored = Recurrent.from_state(network)
@@ -177,6 +198,7 @@ class PhonotacticModel(Learner[Recurrent], Predictor):
         stored = coding["symbols"], restored.symbols, restored.hidden, restored.output, restored.momentum
         if stored != (symbols, len(symbols), self.hidden, self.output, self.momentum):
             raise InputError("the network does not fit the model's symbols and parameters")
+        self._training = Training(**coding["training"]).checked()
         return restored
 
     def _predict(self, sequences: Sequences) -> Reals:

@@ -43,7 +43,7 @@ def correlate_ratings(
 def rated_forms(
     model: Predictor, items: pd.DataFrame, rating: str | None = None, pronunciations: Items | None = None
 ) -> pd.DataFrame:
-    """One row for each different form that has a rating: the form, its mean rating and its log probability."""
+    """One row for each different form that has a rating: the form, its mean rating, its log probability."""
     if not isinstance(items, pd.DataFrame | Lexicon):
         raise InputError(f"ratings must come in a table, such as one from read_items, not {items!r:.60}")
     frame, rows, sequences = model._read(items, pronunciations)
