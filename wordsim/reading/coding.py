@@ -1,0 +1,87 @@
+"""What a reader asks of the codings of its spellings and its sounds."""
+
+from collections.abc import Sequence
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from wordsim import checks, limits
+from wordsim.errors import InputError
+from wordsim.lexicons import Lexicon
+from wordsim.lexicons.symbols import Coded
+from wordsim.lexicons.transcriptions import Pronunciation
+from wordsim.networks.weights import Floats
+from wordsim.storage import State
+
+Flags = NDArray[np.bool_]
+Sequences = Sequence[Sequence[str]]
+
+
+class Coding:
+    """Turns strings, or tuples of phonemes, into patterns. An empty one turns nothing on."""
+
+    units: int
+
+    def encode(self, sequences: Sequences) -> Flags:
+        """One row of flags for each sequence."""
+        if not isinstance(sequences, list | tuple):
+            raise InputError(f"the sequences to encode must be a list, not {sequences!r:.60}")
+        return self.patterns(self.coded(sequences))
+
+    def coded(self, sequences: Sequences, frame: pd.DataFrame | None = None) -> Coded:
+        """Check the sequences, and keep them compactly: as the numbers of their units, unless overridden."""
+        raise NotImplementedError
+
+    def patterns(self, coded: Coded) -> Flags:
+        flags = np.zeros((len(coded), self.units), bool)
+        flags[np.repeat(np.arange(len(coded)), coded.lengths), coded.codes] = True
+        return flags
+
+    def to_state(self) -> State:
+        raise NotImplementedError
+
+    @classmethod
+    def from_state(cls, state: State, lexicon: Lexicon) -> Self:
+        raise NotImplementedError
+
+
+class SoundCoding(Coding):
+    """A coding that can also be read back."""
+
+    inventory: tuple[str, ...]
+
+    def uncodable(self, pronunciations: Sequence[Pronunciation]) -> dict[Pronunciation, str]:
+        """The pronunciations that have known phonemes and yet no pattern, each with the reason."""
+        return {}
+
+    def correct(self, outputs: Floats, targets: Coded) -> Flags:
+        """Whether each output counts as its target."""
+        raise NotImplementedError
+
+    def read(self, outputs: Floats, words: Sequence[str], n: int) -> list[list[Pronunciation]]:
+        """For each output up to `n` pronunciations, the best first."""
+        raise NotImplementedError
+
+
+def rows_of(coded: Coded, rows: slice) -> Coded:
+    offsets = coded.offsets[rows.start : rows.stop + 1]
+    return Coded(coded.symbols, coded.codes[offsets[0] : offsets[-1]], offsets - offsets[0])
+
+
+def unit_lists(lists: Sequence[Sequence[int]]) -> Coded:
+    offsets = np.cumsum([0, *map(len, lists)], dtype=np.int64)
+    return Coded((), np.array([unit for units in lists for unit in units], np.int32), offsets)
+
+
+def symbol_list(name: str, symbols: object, repeats: bool = False) -> tuple[str, ...]:
+    """Check letters, phonemes or graphemes that come from a user or a model file."""
+    if not isinstance(symbols, str | list | tuple) or not all(
+        isinstance(symbol, str) and symbol for symbol in symbols
+    ):
+        raise InputError(f"{name} must be a list of strings, not {symbols!r:.60}")
+    if not repeats and len(set(symbols)) < len(symbols):
+        raise InputError(f"{name} must all be different")
+    checks.within_limit(f"the number of {name}", len(symbols), limits.SYMBOLS)
+    return tuple(symbols)

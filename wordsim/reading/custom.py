@@ -1,0 +1,129 @@
+"""Codings that users give as functions. A model file holds only data: it keeps a checksum of them."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import Any, Self
+from zlib import crc32
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from wordsim import checks, limits
+from wordsim.errors import InputError
+from wordsim.lexicons import Lexicon
+from wordsim.lexicons.columns import place
+from wordsim.lexicons.symbols import Coded, shown
+from wordsim.lexicons.transcriptions import Pronunciation
+from wordsim.networks.weights import Floats
+from wordsim.parallel import checkpoint
+from wordsim.reading.coding import Flags, Sequences, SoundCoding, unit_lists
+from wordsim.storage import State
+
+Coder = Callable[[Any], ArrayLike]
+
+# Stands for a function among the parameters of a model file.
+DETACHED = "function"
+# Outputs times rivals that are compared at once.
+COMPARISONS = 4_000_000
+
+
+def detached(side: str) -> InputError:
+    return InputError(
+        f"this reader codes its {side} with a function of your own, which a model file cannot hold. "
+        f"Give the function back with reader.attach({side}=...)"
+    )
+
+
+class FunctionCoding(SoundCoding):
+    """A function from a spelling, or a tuple of phonemes, to a row of 0 and 1.
+
+    Nothing says which strings the function can code, so an output is read as one of the training
+    lexicon's pronunciations.
+    """
+
+    def __init__(
+        self, side: str, function: Coder | None, lexicon: Lexicon, units: int, checksum: int
+    ) -> None:
+        self.side, self.function, self.lexicon = side, function, lexicon
+        self.units, self.checksum = checks.whole("units", units, 1, limits.LAYER_UNITS), checksum
+        self.inventory = lexicon.inventory
+
+    @classmethod
+    def of(cls, side: str, function: Coder, lexicon: Lexicon) -> Self:
+        sequences = lexicon.sequences("letters" if side == "spelling" else "phonemes")
+        coding = cls(side, function, lexicon, len(_pattern(side, function, sequences, 0, None)), 0)
+        coded = coding.coded(sequences)
+        coding.checksum = crc32(coded.codes.tobytes() + coded.offsets.tobytes())
+        return coding
+
+    def attached(self, function: Coder) -> Self:
+        """This coding with its function back, if that codes the training lexicon as it did before."""
+        coding = self.of(self.side, function, self.lexicon)
+        if (coding.units, coding.checksum) != (self.units, self.checksum):
+            raise InputError(
+                f"this {self.side} function gives other patterns than the reader was trained on. "
+                "Attach the function that it was trained with"
+            )
+        return coding
+
+    def coded(self, sequences: Sequences, frame: pd.DataFrame | None = None) -> Coded:
+        if self.function is None:
+            raise detached(self.side)
+        lists: list[list[int]] = [[] for _ in sequences]
+        for row in filter(sequences.__getitem__, range(len(sequences))):
+            checkpoint()
+            pattern = _pattern(self.side, self.function, sequences, row, frame)
+            if len(pattern) != self.units:
+                raise InputError(
+                    f"{place(frame, row)}: the {self.side} function gives {len(pattern)} units for "
+                    f"{shown(sequences[row])}, but {self.units} for the lexicon's first word"
+                )
+            lists[row] = np.flatnonzero(pattern).tolist()
+        return unit_lists(lists)
+
+    def correct(self, outputs: Floats, targets: Coded) -> Flags:
+        """Whether no pronunciation of the training lexicon fits strictly better than the target."""
+        costs, best = 1 - 2 * outputs.astype(float), self._rivals[1][self._ranked(outputs, 1)[:, 0]]
+        unbeaten: Flags = (costs * self.patterns(targets)).sum(axis=1) <= (costs * best).sum(axis=1)
+        return unbeaten
+
+    def read(self, outputs: Floats, words: Sequence[str], n: int) -> list[list[Pronunciation]]:
+        return [[self._rivals[0][rival] for rival in row] for row in self._ranked(outputs, n).tolist()]
+
+    @cached_property
+    def _rivals(self) -> tuple[list[Pronunciation], Floats]:
+        distinct = list(dict.fromkeys(self.lexicon.phonemes or ()))
+        return distinct, self.encode(distinct).astype(np.float32)
+
+    def _ranked(self, outputs: Floats, n: int) -> np.ndarray[Any, np.dtype[np.intp]]:
+        patterns, ranked = self._rivals[1], []
+        for part in np.array_split(outputs, len(outputs) * len(patterns) // COMPARISONS + 1):
+            checkpoint()
+            costs = (1 - 2 * part) @ patterns.T
+            ranked.append(costs.argmin(axis=1)[:, None] if n == 1 else costs.argsort(kind="stable")[:, :n])
+        return np.concatenate(ranked)
+
+    def to_state(self) -> State:
+        return {"side": self.side, "units": self.units, "checksum": self.checksum}
+
+    @classmethod
+    def from_state(cls, state: State, lexicon: Lexicon) -> Self:
+        side = checks.choice("side", state["side"], ("spelling", "sound"))
+        return cls(side, None, lexicon, state["units"], checks.whole("checksum", state["checksum"]))
+
+
+def _pattern(side: str, function: Coder, sequences: Sequences, row: int, frame: pd.DataFrame | None) -> Flags:
+    try:
+        pattern = np.asarray(function(sequences[row]))
+    # The function is the user's, and may fail in any way.
+    except Exception as error:
+        raise InputError(
+            f"{place(frame, row)}: the {side} function cannot code {shown(sequences[row])} ({error!r})"
+        ) from error
+    if pattern.ndim != 1 or pattern.dtype.kind not in "biuf" or ((pattern != 0) & (pattern != 1)).any():
+        raise InputError(
+            f"{place(frame, row)}: the {side} function must give a flat row of 0 and 1, "
+            f"and for {shown(sequences[row])} it does not"
+        )
+    return pattern.astype(bool)

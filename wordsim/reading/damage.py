@@ -1,0 +1,48 @@
+"""Lesions and noise, done in place to a reader's network, whose first outputs are its sound units."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wordsim import checks
+from wordsim.networks import FeedForward
+from wordsim.randomness import stream
+
+UNITS = {"input": "input", "hidden": "hidden", "sound": "output"}
+CONNECTIONS = {"input-hidden": "hidden", "hidden-sound": "output"}
+
+
+def lesion(network: FeedForward, sound_units: int, layer: str, share: float, seed: int) -> None:
+    checks.choice("layer", layer, [*UNITS, *CONNECTIONS])
+    checks.number("share", share, 0, 1)
+    if layer == "input":
+        left = _intact(network, sound_units, "hidden")[1:].any(axis=1)
+    elif layer in UNITS:
+        # A unit loses its bias only when it is itself removed.
+        left = _intact(network, sound_units, UNITS[layer])[0]
+    else:
+        left = _intact(network, sound_units, CONNECTIONS[layer])[1:]
+    places = np.flatnonzero(left)
+    lost = stream(seed, f"lesion {layer}").permutation(places)[: int(share * len(places) + 0.5)]
+    if layer in UNITS:
+        network.remove_units(UNITS[layer], lost)
+    else:
+        removed = np.zeros(left.shape, bool)
+        removed.flat[lost] = True
+        network.remove_connections(CONNECTIONS[layer], removed)
+
+
+def add_noise(network: FeedForward, sound_units: int, layer: str, sd: float, seed: int) -> None:
+    receiver = CONNECTIONS[checks.choice("layer", layer, CONNECTIONS)]
+    checks.number("sd", sd, 0, 1e6)
+    left = _intact(network, sound_units, receiver)[1:]
+    network.layers[receiver].values[1:][left] += stream(seed, f"noise {layer}").normal(0, sd, left.sum())
+
+
+def _intact(network: FeedForward, sound_units: int, receiver: str) -> NDArray[np.bool_]:
+    """Which biases (the first row) and connections are left, apart from those that recreate spelling."""
+    weights = network.layers[receiver]
+    removed = weights.to_state()["removed"]
+    intact = np.ones(weights.values.shape, bool) if removed is None else ~removed
+    if receiver == "output":
+        intact[:, sound_units:] = False
+    return intact
