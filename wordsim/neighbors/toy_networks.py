@@ -1,15 +1,17 @@
 """The small networks and trials of Chen and Mirman's Simulations 1 to 6."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache, cached_property
 from types import MappingProxyType
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from wordsim.networks.interactive import CrossEntropy, Input, Interactive, Rule, Run, Sigmoid, Threshold
-from wordsim.networks.interactive.parts import Record
+from wordsim.networks.interactive.parts import Floats, Record
+from wordsim.networks.interactive.sweeps import Sweep
 
 TABLE_A1 = MappingProxyType(
     {
@@ -24,6 +26,23 @@ TABLE_A1 = MappingProxyType(
     }
 )
 PARAMETERS = MappingProxyType({**TABLE_A1, "steepness": 35.0, "crossover": 0.3, "frequency_factor": 1.36})
+# Each of the engine's parameters is the product of these.
+SWEPT = MappingProxyType(
+    {
+        "form.decay": ("form_decay",),
+        "features.decay": ("semantic_decay",),
+        "words.decay": ("word_decay",),
+        "words.inhibition": ("inhibition",),
+        "words.steepness": ("steepness",),
+        "words.crossover": ("crossover",),
+        "form->words.strength": ("form_to_word",),
+        "words->form.strength": ("word_to_form",),
+        "frequent form->words.strength": ("form_to_word", "frequency_factor"),
+        "frequent words->form.strength": ("word_to_form", "frequency_factor"),
+        "features->words.strength": ("semantics_to_word",),
+        "words->features.strength": ("word_to_semantics",),
+    }
+)
 THRESHOLD = 0.7
 CYCLES = 150
 
@@ -104,26 +123,17 @@ class Trial:
     def run(self, record: Record = None, cycles: int = CYCLES) -> Run:
         return self.network.run(self.inputs, cycles, until=self.until, record=record)
 
-    def sweep(self, settings: Mapping[str, ArrayLike], record: Record = None, jobs: int | None = 1) -> Run:
-        """Run under settings that give all of `PARAMETERS`."""
-        factor = np.asarray(settings["frequency_factor"])
-        columns = {
-            "form.decay": settings["form_decay"],
-            "features.decay": settings["semantic_decay"],
-            "words.decay": settings["word_decay"],
-            "words.inhibition": settings["inhibition"],
-            "form->words.strength": settings["form_to_word"],
-            "words->form.strength": settings["word_to_form"],
-            "frequent form->words.strength": factor * settings["form_to_word"],
-            "frequent words->form.strength": factor * settings["word_to_form"],
-            "features->words.strength": settings["semantics_to_word"],
-            "words->features.strength": settings["word_to_semantics"],
-        }
-        if self.network.layers["words"].sigmoid:
-            columns.update({f"words.{name}": settings[name] for name in ("steepness", "crossover")})
+    @cached_property
+    def _plan(self) -> Sweep:
         present = {*self.network.layers, *self.network.weights}
-        table = {name: values for name, values in columns.items() if name.partition(".")[0] in present}
-        return self.network.sweep(table, self.inputs, CYCLES, until=self.until, record=record, jobs=jobs)
+        unused = () if self.network.layers["words"].sigmoid else ("words.steepness", "words.crossover")
+        names = [name for name in SWEPT if name.partition(".")[0] in present and name not in unused]
+        return self.network.plan_sweep(names, self.inputs, self.until)
+
+    def sweep(self, settings: Mapping[str, Floats], record: Record = None) -> Run:
+        """Run under settings that give all of `PARAMETERS`."""
+        table = {name: math.prod(settings[factor] for factor in SWEPT[name]) for name in self._plan.names}
+        return self._plan.run(table, CYCLES, record, jobs=1)
 
 
 def seen(network: Interactive, word: int) -> Trial:
@@ -161,7 +171,8 @@ class Effect:
     sign: int
 
 
-def effects(*, sigmoid: bool = True) -> dict[str, Effect]:
+@cache
+def effects(*, sigmoid: bool = True) -> Mapping[str, Effect]:
     """The eight effects. A trial that serves several is one object."""
     form, frequent = (form_network(frequent=choice, sigmoid=sigmoid) for choice in (False, True))
     lone, near, distant = (semantic_network(words, sigmoid=sigmoid) for words in MEANINGS.values())

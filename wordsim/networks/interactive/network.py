@@ -7,6 +7,7 @@ from types import MappingProxyType
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from wordsim import checks, limits
@@ -25,7 +26,7 @@ from wordsim.networks.interactive.parts import (
 )
 from wordsim.networks.interactive.results import Run
 from wordsim.networks.interactive.rules import Rule
-from wordsim.networks.interactive.sweeps import Settings, run_settings
+from wordsim.networks.interactive.sweeps import Settings, Sweep
 from wordsim.networks.interactive.trials import Wiring, run_trials
 from wordsim.storage import State, stored_array
 
@@ -172,8 +173,13 @@ class Interactive(Storable):
         They are "<layer>.decay", ".bias", ".inhibition", ".steepness" and ".crossover",
         and "<projection>.strength" and ".uniform".
         """
-        projections = list(self._projections.values())
-        return run_settings(self._built(), projections, settings, inputs, cycles, until, record, jobs)
+        if not isinstance(settings, pd.DataFrame | Mapping):
+            raise InputError(f"settings must be a DataFrame or a dict of columns, not {settings!r}")
+        return self.plan_sweep(map(str, settings), inputs, until).run(settings, cycles, record, jobs)
+
+    def plan_sweep(self, names: Iterable[str], inputs: Input | Sequence[Input], until: Rule | None) -> Sweep:
+        """The part of `sweep` that does not depend on the values, for those who sweep again and again."""
+        return Sweep(self._built(), list(self._projections.values()), names, inputs, until)
 
     def _built(self) -> dict[str, Layer]:
         if not self._layers:

@@ -4,7 +4,7 @@ Every quantity is a row of the sheet, with a column for each setting under way. 
 totals of the layers and the net inputs are sums of terms: a coefficient times two other rows.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -148,50 +148,50 @@ class Plan:
         self.starts = np.searchsorted(keys[0, firsts], np.arange(self.rows["sums"], len(live) + 1))
 
 
-def _table(settings: Settings, layers: Layers, plan: Plan) -> tuple[NDArray[np.int32], Floats]:
-    """The rows of the sheet that the settings change, and their values."""
-    fixed = {f"{name}.{key}" for name in layers for key in ("minimum", "maximum")}
-    fixed |= {f"{n}.{key}" for n in layers for key in ("steepness", "crossover") if not layers[n].sigmoid}
-    allowed = [name for name in plan.parameter_rows if name not in fixed]
-    if not isinstance(settings, pd.DataFrame | Mapping) or not len(settings.keys()):
-        raise InputError('settings must be a table with a column for each parameter, such as "words.decay"')
-    rows, columns = [], []
-    for name, column in settings.items():
-        rows.append(plan.parameter_rows[checks.choice("a column of settings", name, allowed)])
-        low, high = RANGES.get(str(name).rpartition(".")[2], (-LARGEST, LARGEST))
-        columns.append(parts.bounded(str(name), column, low, high))
-    if len({column.shape for column in columns}) > 1 or columns[0].ndim != 1:
-        raise InputError("settings must name each parameter once, with one value for each setting")
-    checks.within_limit("the number of settings", len(columns[0]), limits.ROWS)
-    return np.array(rows, np.int32), np.column_stack(columns)
+class Sweep:
+    """One trial of a network as it stood, ready to run under many values of the named parameters."""
 
+    def __init__(
+        self,
+        layers: Layers,
+        projections: Sequence[Projection],
+        names: Iterable[str],
+        inputs: Input | Sequence[Input],
+        until: Rule | None,
+    ) -> None:
+        if any(layer.noise for layer in layers.values()):
+            raise InputError("a sweep has no noise: use run() for each setting of a noisy network")
+        records, trials = parts.input_records(layers, inputs, limits.ROWS)
+        if trials.any():
+            raise InputError("a sweep runs one trial, so its inputs must all belong to trial 0")
+        self._layers, self._reading = layers, readout(layers, until)
+        self._plan = Plan(layers, projections, records, self._reading)
+        fixed = {f"{name}.{key}" for name in layers for key in ("minimum", "maximum")}
+        fixed |= {f"{n}.{key}" for n in layers for key in ("steepness", "crossover") if not layers[n].sigmoid}
+        allowed = [name for name in self._plan.parameter_rows if name not in fixed]
+        self.names = [checks.choice("a column of settings", name, allowed) for name in names]
+        if not self.names or len(set(self.names)) < len(self.names):
+            raise InputError('settings must have one column for each parameter, such as "words.decay"')
+        self._varied = np.array([self._plan.parameter_rows[name] for name in self.names], np.int32)
+        self._plan.finish(self._varied)
 
-def run_settings(
-    layers: Layers,
-    projections: Sequence[Projection],
-    settings: Settings,
-    inputs: Input | Sequence[Input],
-    cycles: int,
-    until: Rule | None,
-    record: Record,
-    jobs: int | None,
-) -> Run:
-    if any(layer.noise for layer in layers.values()):
-        raise InputError("a sweep has no noise: use run() for each setting of a noisy network")
-    records, trials = parts.input_records(layers, inputs, limits.ROWS)
-    if trials.any():
-        raise InputError("a sweep runs one trial, so its inputs must all belong to trial 0")
-    limit = checks.whole("cycles", cycles, 1, parts.MOST_CYCLES)
-    reading, recorded = readout(layers, until), parts.recorded_units(layers, record, 1)
-    plan = Plan(layers, projections, records, reading)
-    varied, values = _table(settings, layers, plan)
-    plan.finish(varied)
-    rows = (plan.rows["activations"] + plan.class_of[recorded[0]]).astype(np.int32)
-    buffers = Buffers.blank(len(values), limit, len(rows))
+    def run(self, settings: Settings, cycles: int, record: Record, jobs: int | None) -> Run:
+        columns = [
+            parts.bounded(name, settings[name], *RANGES.get(name.rpartition(".")[2], (-LARGEST, LARGEST)))
+            for name in self.names
+        ]
+        if len({column.shape for column in columns}) > 1 or columns[0].ndim != 1:
+            raise InputError("each column of settings must have one value for each setting")
+        checks.within_limit("the number of settings", len(columns[0]), limits.ROWS)
+        plan, values = self._plan, np.column_stack(columns)
+        limit = checks.whole("cycles", cycles, 1, parts.MOST_CYCLES)
+        recorded = parts.recorded_units(self._layers, record, 1)
+        rows = (plan.rows["activations"] + plan.class_of[recorded[0]]).astype(np.int32)
+        buffers = Buffers.blank(len(values), limit, len(rows))
 
-    def work(part: slice) -> None:
-        results = buffers.responses[part], buffers.times[part], buffers.traces[part]
-        Sheet(plan).run(varied, values[part], limit, rows, *results, parallel.checkpoint)
+        def work(part: slice) -> None:
+            results = buffers.responses[part], buffers.times[part], buffers.traces[part]
+            Sheet(plan).run(self._varied, values[part], limit, rows, *results, parallel.checkpoint)
 
-    share_out(work, len(values), 32 + 100_000 // len(plan.terms), jobs)
-    return buffers.as_run("setting", layers, reading, recorded)
+        share_out(work, len(values), 32 + 100_000 // len(plan.terms), jobs)
+        return buffers.as_run("setting", self._layers, self._reading, recorded)
