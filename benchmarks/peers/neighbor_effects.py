@@ -100,7 +100,8 @@ def numba_trial(settings, has, lateral, frequent, word_input, unit_input, target
                     unit_nets[i] += has[w, i] * feedback
                 word_nets[w] = word_input[w] + up * scales[w] * support
             for k in range(len(lateral)):
-                if (output := units[k]) > 0:
+                output = units[k]
+                if output > 0:
                     for i in range(n_units):
                         unit_nets[i] += lateral[k, i] * output
             for w in range(n_words):

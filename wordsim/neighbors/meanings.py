@@ -1,0 +1,45 @@
+"""A user's table of semantic features."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from wordsim.errors import InputError
+from wordsim.lexicons import columns
+from wordsim.lexicons.items import numbers, spellings
+
+
+class Meanings(NamedTuple):
+    """The table's words, and a sparse [word, feature] matrix of ones."""
+
+    words: "pd.Index[Any]"
+    has: Any
+
+
+def read_meanings(table: pd.DataFrame) -> Meanings:
+    """Read one row for each word and `feature`, or one row a word with a column of 0 and 1 for each feature."""
+    from scipy.sparse import csr_array
+
+    if not isinstance(table, pd.DataFrame):
+        raise InputError(f"features must be a DataFrame, not {type(table).__name__}")
+    word = columns.find(table, ["concept"]) if columns.role(table, "word") is None else None
+    table = table if word is None else table.rename(columns={word: "word"})
+    rows, words = pd.factorize(pd.Index(spellings(table), dtype=object))
+    if (listed := columns.find(table, ["feature"])) is not None:
+        names = np.array(columns.lower_case(columns.texts(table, listed)), object)
+        rows, features = rows[names != ""], pd.factorize(names[names != ""])[0]
+    else:
+        labels = [label for label in table if label != columns.role(table, "word")]
+        values = np.nan_to_num([numbers(table, label) for label in labels]).reshape(len(labels), len(table))
+        if (wrong := ((values != 0) & (values != 1)).any(axis=1)).any():
+            raise InputError(
+                f"{columns.source(table)}: the column {labels[wrong.argmax()]!r} must hold only 0 and 1. "
+                "Or list the features in a column 'feature', one a row"
+            )
+        features, lines = np.nonzero(values)
+        rows = rows[lines]
+    if not len(rows):
+        raise InputError(f"{columns.source(table)} gives no word a feature")
+    has = csr_array((np.ones(len(rows), bool), (rows, features)), shape=(len(words), features.max() + 1))
+    return Meanings(words, has.astype(np.float64))
