@@ -36,6 +36,7 @@ cdef packed struct Layer:
     int32_t awake, sending
     double silent  # the inhibition sent at zero activation
     double total  # of the outputs
+    double activity  # the totals of all cycles so far
     double common  # the net input that all its units get
 
 
@@ -156,7 +157,7 @@ cdef class Simulator:
                     work += 100 + recorded.shape[1]
                     if cycle > limits[trial] or responses[trial] >= 0 and not recording:
                         for index in range(self.layers.shape[0]):
-                            totals[trial, index] = self.activity(&self.layers[index])
+                            totals[trial, index] = self.layers[index].activity / max(1, cycle - 1)
                         trial, cycle = trial + 1, 0
                 set_float_mode(mode)
 
@@ -167,7 +168,7 @@ cdef class Simulator:
             layer = &self.layers[index]
             for slot in range(layer.slot, layer.slot + layer.awake):
                 self.slot_of[self.units[slot]], self.output_of[self.units[slot]] = 0, 0
-            layer.awake = 0
+            layer.awake, layer.activity = 0, 0
             if not layer.sleeps:
                 self.wake_all(layer)
         if self.tallies:
@@ -241,6 +242,7 @@ cdef class Simulator:
             pressure += own
             self.nets[slot] = inhibition * own
         layer.sending, layer.total = layer.awake, total
+        layer.activity += total
         layer.common = self.parameters[index, BIAS, 0] - inhibition * pressure
 
     cdef int64_t push(self, const Layer *layer) noexcept nogil:
@@ -354,13 +356,6 @@ cdef class Simulator:
 
     cdef inline double activation(self, int unit) noexcept nogil:
         return self.activations[self.slot_of[unit]] if self.slot_of[unit] else self.rest_of[unit]
-
-    cdef double activity(self, const Layer *layer) noexcept nogil:
-        cdef double total = 0
-        cdef int slot
-        for slot in range(layer.slot, layer.slot + layer.awake):
-            total += max(self.activations[slot], 0)
-        return total
 
     cdef Entries entries(self, int index) noexcept nogil:
         """A layer's awake units, after one entry for the sleepers of each role."""

@@ -92,11 +92,11 @@ class LexicalNetwork(Model):
         return self._responses(frame, run, self._forms.find(sequences), prefix)
 
     def activity(
-        self, items: Items, cycles: int = 14, *, prefix: str = "", jobs: int | None = None
+        self, items: Items, cycles: int = 40, *, prefix: str = "", jobs: int | None = None
     ) -> pd.DataFrame:
-        """Add `activity`, for lexical decision: the words' summed activation after `cycles`.
+        """Add `activity`, for lexical decision: the words' summed activation, averaged over `cycles`.
 
-        For speech they count from the end of the input.
+        For speech that many cycles follow the input, which is included.
         """
         frame, sequences = self._items(items)
         inputs, ends = self._stimuli(frame, sequences)
@@ -198,7 +198,8 @@ class LexicalNetwork(Model):
 
     @cached_property
     def _perception(self) -> Tuning:
-        return self._tuning(wiring.WRITTEN if self.form == "letters" else wiring.SPOKEN)
+        spoken = wiring.SPOKEN_GRADED if self.spread else wiring.SPOKEN
+        return self._tuning(wiring.WRITTEN if self.form == "letters" else spoken)
 
     @cached_property
     def _perceiving(self) -> Interactive:

@@ -31,7 +31,7 @@ class Run:
     _layers: Layers
     _named: Layer
     _recorded: NDArray[np.int32]
-    #: The summed positive activation of each layer when each trial ended. A sweep leaves it empty.
+    #: Each layer's summed output, averaged over the cycles that a trial ran. A sweep leaves it empty.
     activity: dict[str, Floats] = field(default_factory=dict)
 
     @property

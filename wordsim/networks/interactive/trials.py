@@ -20,17 +20,8 @@ MOST_SCREEN_BYTES = 200_000_000
 
 Ints = NDArray[np.int32]
 _FIXED = ("first", "size", "slot", "sigmoid", "from_zero", "sleeps", "feeds_screened")
-LAYER = np.dtype(
-    [(name, "i4") for name in _FIXED]
-    + [
-        ("noise", "f8"),
-        ("awake", "i4"),
-        ("sending", "i4"),
-        ("silent", "f8"),
-        ("total", "f8"),
-        ("common", "f8"),
-    ]
-)
+_STATE = [("awake", "i4"), ("sending", "i4"), *((name, "f8") for name in ("silent", "total", "activity", "common"))]
+LAYER = np.dtype([*((name, "i4") for name in _FIXED), ("noise", "f8"), *_STATE])
 UNIFORM = np.dtype([("source", "i4"), ("target", "i4"), ("weight", "f8")])
 
 
@@ -85,7 +76,7 @@ class Wiring:
                 _sleeps(layer),
                 feeds,
             )
-            self.layers[index] = (*fixed, layer.noise, 0, 0, 0, 0, 0)
+            self.layers[index] = (*fixed, layer.noise, *[0] * len(_STATE))
 
 
 def _sleeps(layer: Layer) -> bool:
