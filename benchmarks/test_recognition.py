@@ -8,8 +8,8 @@ from wordsim import lexicons
 from wordsim.neighbors import LexicalNetwork
 
 JOB = "recognising words in a lexicon of 30,000"
-# The peers take the same evenly spaced words, and so a few hundred are enough.
-STEP = 100
+# A peer's time hardly depends on the word, so it takes every n-th. Ours does, so we take them all.
+PEERS = [("Numba", peers.with_numba, 20), ("SciPy sparse", peers.with_scipy, 200)]
 
 
 @pytest.fixture(scope="module")
@@ -18,17 +18,18 @@ def network():
 
 
 def test_wordsim(benchmark, network):
-    words = list(network.lexicon.words[::STEP]) * 20
+    words = list(dict.fromkeys(network.lexicon.words))
     benchmark.group = JOB
     benchmark.extra_info.update(tool="wordsim", units=len(words))
-    table = benchmark.pedantic(lambda: network.recognize(words, jobs=1), rounds=7, warmup_rounds=1)
+    table = benchmark.pedantic(lambda: network.recognize(words, jobs=1), rounds=4, warmup_rounds=1)
     assert table["correct"].mean() > 0.99
 
 
-@pytest.mark.parametrize(("tool", "peer"), [("Numba", peers.with_numba), ("SciPy sparse", peers.with_scipy)])
-def test_peer(benchmark, network, tool, peer):
-    words = np.array(network.lexicon.words)
-    lexicon, items = peers.Lexicon(words.tolist(), network.lexicon.frequencies), np.arange(0, len(words), STEP)
+@pytest.mark.parametrize(("tool", "peer", "step"), PEERS)
+def test_peer(benchmark, network, tool, peer, step):
+    frequencies = network.lexicon.to_frame().groupby("word", sort=False)["frequency"].sum()
+    words = frequencies.index.to_numpy()
+    lexicon, items = peers.Lexicon(words, frequencies.to_numpy()), np.arange(0, len(words), step)
     benchmark.group = JOB
     benchmark.extra_info.update(tool=tool, units=len(items))
     winners, times = benchmark.pedantic(peer, (lexicon, items), rounds=3, warmup_rounds=1)

@@ -13,7 +13,14 @@ import numba
 import numpy as np
 
 COLUMNS = (
-    *("form_to_word", "word_to_form", "form_decay", "semantics_to_word", "word_to_semantics", "semantic_decay"),
+    *(
+        "form_to_word",
+        "word_to_form",
+        "form_decay",
+        "semantics_to_word",
+        "word_to_semantics",
+        "semantic_decay",
+    ),
     *("word_decay", "inhibition", "steepness", "crossover", "frequency_factor"),
 )
 LIMIT = 150
@@ -42,13 +49,23 @@ def trials():
             always = (both == both.diagonal()) & (both == both.diagonal()[:, None])
             lateral = np.where(both == 0, -0.03, np.where(always, 0.016 + 0.004 * both, 0.002))
         timed = np.zeros((LIMIT, has.shape[1])) + units * has[target]
-        return Trial(has, lateral, np.zeros(len(has)) + frequent, word * np.eye(len(has))[target], timed, target, readout)
+        return Trial(
+            has,
+            lateral,
+            np.zeros(len(has)) + frequent,
+            word * np.eye(len(has))[target],
+            timed,
+            target,
+            readout,
+        )
 
     heard = np.zeros((LIMIT, 7))
     heard[:30, [0, 5]] = heard[24:54, [1, 6]] = 0.01
     result = [trial(forms, 0, WORD, units=0.01, frequent=[0, 1, 1, 1, 0])]
     for options in ({"units": 0.01}, {"units": heard}, {"word": 0.001}):
-        result += [trial(forms, target, PHONEME if "word" in options else WORD, **options) for target in (0, 4)]
+        result += [
+            trial(forms, target, PHONEME if "word" in options else WORD, **options) for target in (0, 4)
+        ]
     distant = [[*range(6, 10), *range(10 + 6 * k, 16 + 6 * k)] for k in range(10)]
     for neighbors in ([], [[*range(8), 10, 11]], distant):
         has = np.zeros((11, 70))
@@ -75,7 +92,12 @@ def cross_entropy(units, pattern):
 @numba.njit(fastmath=True, error_model="numpy")
 def numba_trial(settings, has, lateral, frequent, word_input, unit_input, target, readout, times):
     n_words, n_units = has.shape
-    words, word_nets, sent, scales = np.empty(n_words), np.empty(n_words), np.empty(n_words), np.empty(n_words)
+    words, word_nets, sent, scales = (
+        np.empty(n_words),
+        np.empty(n_words),
+        np.empty(n_words),
+        np.empty(n_words),
+    )
     units, unit_nets, pattern = np.empty(n_units), np.empty(n_units), has[target].copy()
     offset = 3 if len(lateral) else 0
     criterion = -0.2 if readout == ENTROPY else 0.7
@@ -149,7 +171,9 @@ def jax_trial(setting, has, lateral, frequent, word_input, unit_input, target, r
         cycle, words, units, highest, _, before = state
         sent = 15 / (1.5 + jnp.exp(-steepness * (words - crossover)))
         word_nets = word_input + up * scales * (has @ units) - inhibition * (sent.sum() - sent)
-        unit_nets = unit_input[cycle] + (down * scales * words) @ has + (units @ lateral if len(lateral) else 0)
+        unit_nets = (
+            unit_input[cycle] + (down * scales * words) @ has + (units @ lateral if len(lateral) else 0)
+        )
         words, units = move(words, word_nets, word_decay), move(units, unit_nets, unit_decay)
         now = words[target] if readout == WORD else (units * pattern).max()
         if readout == ENTROPY:

@@ -32,7 +32,12 @@ def moved(a, net):
 def numba_trials(items, word_starts, word_units, unit_starts, unit_words, scales):
     n_words, n_units = len(scales), len(unit_starts) - 1
     winners, times = np.full(len(items), -1), np.full(len(items), np.nan)
-    words, overlaps, own, upward = np.empty(n_words), np.zeros(n_words), np.empty(n_words), EXCITATION * scales + MISMATCH
+    words, overlaps, own, upward = (
+        np.empty(n_words),
+        np.zeros(n_words),
+        np.empty(n_words),
+        EXCITATION * scales + MISMATCH,
+    )
     units, nets = np.empty(n_units), np.empty(n_units)
     for row, item in enumerate(items):
         words[:] = own[:] = units[:] = 0.0
@@ -85,7 +90,11 @@ def with_numba(lexicon, items):
 
 def with_scipy(lexicon, items):
     has, index, scales = lexicon.has, lexicon.index, lexicon.scales
-    winners, times, upward = np.full(len(items), -1), np.full(len(items), np.nan), EXCITATION * scales + MISMATCH
+    winners, times, upward = (
+        np.full(len(items), -1),
+        np.full(len(items), np.nan),
+        EXCITATION * scales + MISMATCH,
+    )
 
     def move(a, net):
         return np.clip(a + np.where(net > 0, 1 - a, a) * net - DECAY * a, 0, 1)

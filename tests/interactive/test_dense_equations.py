@@ -42,7 +42,9 @@ def test_trials_follow_the_dense_equations(seed):
         history = simulate(layers, projections, trial, CYCLES)
         assert_equals_dense(run, row, history, rule)
         for name, states in history.items():
-            assert run.activity[name][row] == pytest.approx(np.maximum(states[:-1], 0).sum() / CYCLES, abs=1e-9)
+            assert run.activity[name][row] == pytest.approx(
+                np.maximum(states[:-1], 0).sum() / CYCLES, abs=1e-9
+            )
     np.testing.assert_array_equal(network.run(numbered, CYCLES, until=rule).cycles, run.cycles)
 
 

@@ -1,8 +1,9 @@
-"""A lexicon as word units and form units: one for each distinct form, and one for each position and symbol."""
+"""A lexicon as units: a word unit for each distinct form, and a form unit for each position and symbol."""
 
 from collections.abc import Sequence
 from itertools import repeat
 from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
@@ -88,3 +89,14 @@ class Forms:
             shifted = rows[kept], units[kept] + shift * (self.end + 1)
             matrix = matrix.maximum(csr_array((np.full(kept.sum(), spread), shifted), shape=shape))
         return matrix
+
+
+_known: WeakKeyDictionary[Lexicon, dict[str, Forms]] = WeakKeyDictionary()
+
+
+def forms_of(lexicon: Lexicon, form: str) -> Forms:
+    """The forms, worked out once for all the seeds and settings that share a lexicon."""
+    found = _known.setdefault(lexicon, {})
+    if form not in found:
+        found[form] = Forms(lexicon, form)
+    return found[form]

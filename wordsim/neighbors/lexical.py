@@ -17,7 +17,7 @@ from wordsim.lexicons.items import Items, as_frame, pronunciations, spellings, w
 from wordsim.lexicons.lexicon import FORMS
 from wordsim.model import Model
 from wordsim.neighbors import wiring
-from wordsim.neighbors.forms import Forms, Ints
+from wordsim.neighbors.forms import Forms, Ints, forms_of
 from wordsim.neighbors.meanings import read_meanings
 from wordsim.neighbors.wiring import Traits, Tuning
 from wordsim.networks.interactive import Input, Interactive, Run, Threshold
@@ -35,7 +35,7 @@ Sequences = Sequence[Sequence[str] | None]
 
 @dataclass(eq=False)
 class LexicalNetwork(Model):
-    """Recognises and produces the words of a lexicon. Letters are seen at once, and phonemes heard one by one.
+    """Recognises and produces the words of a lexicon. Letters are seen at once, phonemes heard in turn.
 
     The parameters left at None take the default of each task, which docs/neighbors.md lists.
     """
@@ -110,7 +110,7 @@ class LexicalNetwork(Model):
     ) -> pd.DataFrame:
         """Start from each item's word unit or, given a table of `features`, from its meaning.
 
-        `cycles` is when a first letter or phoneme reaches the threshold, and `response` the leading word then.
+        `cycles` is when any letter or phoneme reaches the threshold, and `response` the leading word then.
         """
         if features is None:
             frame, sequences = self._items(items)
@@ -120,19 +120,25 @@ class LexicalNetwork(Model):
             trials = np.flatnonzero(targets >= 0)
             inputs = Input("words", targets[trials], tuning.input_strength - tuning.bias, trial=trials)
         else:
-            frame, meanings, tuning = as_frame(items, "word"), read_meanings(features), self._tuning(wiring.NAMED)
+            frame, meanings, tuning = (
+                as_frame(items, "word"),
+                read_meanings(features),
+                self._tuning(wiring.NAMED),
+            )
             units = self._units_of(list(meanings.words))
             network = wiring.add_meanings(self._network(tuning), meanings, units, self._traits)
             rows = meanings.words.get_indexer(pd.Index(spellings(frame), dtype=object))
             _warn_of(frame, rows < 0, "the table of features")
             targets, listed = np.where(rows >= 0, units[rows], -1), np.flatnonzero(rows >= 0)
-            cues = meanings.has[rows[listed]].tocoo()
-            inputs = Input("features", cues.col, tuning.input_strength, trial=listed[cues.row])
+            cues = meanings.balanced()[rows[listed]].tocoo()
+            inputs = Input("features", cues.col, tuning.input_strength * cues.data, trial=listed[cues.row])
         until = Threshold("form", self.threshold, units=self._forms.symbol_units(), naming="words")
         run = network.run(inputs, self.time_limit, until=until, trials=len(frame), seed=self.seed, jobs=jobs)
         return self._responses(frame, run, targets, prefix)
 
-    def time_courses(self, item: str, words: Sequence[str] | int = 8, cycles: int | None = None) -> pd.DataFrame:
+    def time_courses(
+        self, item: str, words: Sequence[str] | int = 8, cycles: int | None = None
+    ) -> pd.DataFrame:
         """The columns cycle, word and activation for one item: of these words, or of the most active few."""
         frame, sequences = self._items([item])
         inputs, ends = self._stimuli(frame, sequences)
@@ -157,10 +163,10 @@ class LexicalNetwork(Model):
         scale: float = 7.0,
         jobs: int | None = None,
     ) -> pd.DataFrame:
-        """Present each row's first role, and follow the words on display: trial, role, word, cycle, activation,
-        and `share`, which is exp(scale * activation) over its sum in the display.
+        """Present each row's first role, and follow the words on display. Blank cells are left out.
 
-        `roles` names the columns, by default those of target, cohort, rhyme and unrelated. Blanks are left out.
+        `roles` names the columns: by default, whichever there are of target, cohort, rhyme and unrelated.
+        The result has trial, role, word, cycle, activation and `share`, of exp(scale * activation).
         """
         if not isinstance(trials, pd.DataFrame):
             raise InputError(f"trials must be a DataFrame with columns such as {listing(ROLES)}")
@@ -177,7 +183,12 @@ class LexicalNetwork(Model):
         sequences = self.lexicon.sequences(self.form)
         inputs, ends = self._stimuli(trials, [sequences[row] for row in self._forms.rows[units[:, 0]]])
         traces = self._perceiving.run(
-            inputs, self._window(ends, cycles), record={"words": units}, trials=len(trials), seed=self.seed, jobs=jobs
+            inputs,
+            self._window(ends, cycles),
+            record={"words": units},
+            trials=len(trials),
+            seed=self.seed,
+            jobs=jobs,
         ).traces
         strengths = np.exp(checks.number("scale", scale, 0, 500) * traces) * shown[:, None]
         trial, role, cycle = np.nonzero(np.broadcast_to(shown[..., None], (*shown.shape, traces.shape[1])))
@@ -194,7 +205,7 @@ class LexicalNetwork(Model):
 
     @cached_property
     def _forms(self) -> Forms:
-        return Forms(self.lexicon, self.form)
+        return forms_of(self.lexicon, self.form)
 
     @cached_property
     def _perception(self) -> Tuning:
@@ -242,8 +253,10 @@ class LexicalNetwork(Model):
         return int(ends.max(initial=0)) + 60 if cycles is None else checks.whole("cycles", cycles, 1)
 
     def _units_of(self, words: list[str]) -> Ints:
-        """The word unit of each spelling: -1 if the lexicon lacks it or, in speech, says it in several ways."""
-        return self._forms.find(words if self.form == "letters" else list(map(self.lexicon.lookup.get, words)))
+        """The word unit of each spelling: -1 if the lexicon lacks it or says it in several ways."""
+        return self._forms.find(
+            words if self.form == "letters" else list(map(self.lexicon.lookup.get, words))
+        )
 
     def _known_units(self, words: list[str]) -> Ints:
         units = self._units_of(words)
@@ -263,7 +276,9 @@ class LexicalNetwork(Model):
             own = (self._units_of(words) == run.winners) & (run.winners >= 0)
             names[own] = np.array(words, object)[own]
         results: dict[str, Any] = {"response": names, "cycles": run.cycles}
-        return with_results(frame, results | {"correct": pd.arrays.BooleanArray(correct, targets < 0)}, prefix)
+        return with_results(
+            frame, results | {"correct": pd.arrays.BooleanArray(correct, targets < 0)}, prefix
+        )
 
     def __getstate__(self) -> dict[str, Any]:
         return self.parameters

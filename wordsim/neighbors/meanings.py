@@ -9,6 +9,9 @@ from wordsim.errors import InputError
 from wordsim.lexicons import columns
 from wordsim.lexicons.items import numbers, spellings
 
+# A word with this many features has the weights and inputs of the paper.
+USUAL_FEATURES = 10
+
 
 class Meanings(NamedTuple):
     """The table's words, and a sparse [word, feature] matrix of ones."""
@@ -16,9 +19,15 @@ class Meanings(NamedTuple):
     words: "pd.Index[Any]"
     has: Any
 
+    def balanced(self) -> Any:
+        """`has` scaled like a cosine, so that a word beats those whose features include its own."""
+        counts, scaled = np.diff(self.has.indptr), self.has.copy()
+        scaled.data *= np.sqrt(USUAL_FEATURES / np.repeat(counts, counts))
+        return scaled
+
 
 def read_meanings(table: pd.DataFrame) -> Meanings:
-    """Read one row for each word and `feature`, or one row a word with a column of 0 and 1 for each feature."""
+    """Read a row for each word and `feature`, or a row a word with a column of 0 and 1 for each feature."""
     from scipy.sparse import csr_array
 
     if not isinstance(table, pd.DataFrame):

@@ -27,12 +27,12 @@ class Tuning(NamedTuple):
 
 WRITTEN = Tuning(0.01, 0.1, 0.1, 0.08, -0.05, 0.04, 0.01, 0.01, 0.0)
 SPOKEN = Tuning(0.01, 0.05, 0.0005, 0.08, -0.015, 0.002, 0.0, 0.013, 0.75)
-# A word that is out of step with the input can wake only if it is hardly inhibited.
-SPOKEN_GRADED = Tuning(0.01, 0.04, 0.0005, 0.02, -0.008, 0.0002, 0.0, 0.012, 0.75)
+# A word that is out of step with the input wakes along with a crowd, which must then weigh very little.
+SPOKEN_GRADED = Tuning(0.01, 0.04, 5e-5, 0.02, -0.008, 3e-5, 0.0, 0.014, 0.75)
 PRODUCED = WRITTEN._replace(input_strength=0.001, bias=-0.01)
 NAMED = PRODUCED._replace(input_strength=0.003)
-# Weights are as given for a word of this many form units, its end included, or of this many features.
-USUAL_UNITS, USUAL_FEATURES = 4, 10
+# Weights are as given for a word of this many form units, its end included.
+USUAL_UNITS = 4
 
 
 class Traits(NamedTuple):
@@ -93,10 +93,8 @@ def add_meanings(network: Interactive, meanings: Meanings, units: Any, traits: T
     known = np.flatnonzero(units >= 0)
     has, words = meanings.has[known], network.layers["words"].size
     merge = csr_array((np.ones(len(known)), (units[known], np.arange(len(known)))), shape=(words, len(known)))
-    # Scaled like a cosine, so that a word beats those whose features include its own.
-    up = merge @ _scaled_rows(has, np.sqrt(USUAL_FEATURES / np.maximum(has.sum(axis=1), 1)))
     # Homophones share a unit, and average their weights where they share a feature.
-    up, down = up.sorted_indices(), (merge @ has).sorted_indices()
+    up, down = (merge @ meanings.balanced()[known]).sorted_indices(), (merge @ has).sorted_indices()
     up.data *= _intact(up.nnz, traits, "features->words") / down.data
     down.data[:] = _intact(down.nnz, traits, "words->features")
     network.add_layer("features", has.shape[1], decay=TABLE_A1["semantic_decay"], noise=traits.noise)

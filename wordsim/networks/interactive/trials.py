@@ -20,7 +20,11 @@ MOST_SCREEN_BYTES = 200_000_000
 
 Ints = NDArray[np.int32]
 _FIXED = ("first", "size", "slot", "sigmoid", "from_zero", "sleeps", "feeds_screened")
-_STATE = [("awake", "i4"), ("sending", "i4"), *((name, "f8") for name in ("silent", "total", "activity", "common"))]
+_STATE = [
+    ("awake", "i4"),
+    ("sending", "i4"),
+    *((name, "f8") for name in ("silent", "total", "activity", "common")),
+]
 LAYER = np.dtype([*((name, "i4") for name in _FIXED), ("noise", "f8"), *_STATE])
 UNIFORM = np.dtype([("source", "i4"), ("target", "i4"), ("weight", "f8")])
 
