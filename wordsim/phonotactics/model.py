@@ -4,7 +4,7 @@ import math
 import warnings
 from collections.abc import Callable, Iterable
 from dataclasses import KW_ONLY, dataclass, field
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -22,35 +22,18 @@ from wordsim.phonotactics import steps
 from wordsim.phonotactics.average import AveragedModel
 from wordsim.phonotactics.features import FeatureSource, as_parameter, input_patterns
 from wordsim.phonotactics.predictor import Predictor, Reals, lexicon_of
-from wordsim.phonotactics.weighting import MOST, check_weighting, presentations
+from wordsim.phonotactics.training import DEFAULTS, Training, suited
+from wordsim.phonotactics.weighting import check_weighting, presentations
 from wordsim.progress import Tick
 from wordsim.randomness import stream
 from wordsim.storage import State
-
-
-class Training(NamedTuple):
-    rate: float
-    rate_decay: float
-    weighting: str
-
-    def checked(self) -> Self:
-        checks.number("rate", self.rate, 0, 1e30)
-        checks.number("rate_decay", self.rate_decay, 0, 1)
-        checks.choice("weighting", self.weighting, MOST)
-        return self
-
-
-# The paper's values, and for softmax those that did best on held-out words.
-DEFAULTS = {"logistic": Training(0.3, 0.7, "log"), "softmax": Training(0.05, 0.9, "none")}
-# Past this mean number of steps a word, or this many symbols, the paper's values stop learning.
-USUAL_STEPS, USUAL_SYMBOLS = 10, 64
 
 
 @dataclass(eq=False)
 class PhonotacticModel(Learner[Recurrent], Predictor):
     """Learns which symbols may follow the beginning of a word.
 
-    `rate`, `rate_decay` and `weighting` default to values that depend on `output` and the lexicon: see `training_`.
+    The default `rate`, `rate_decay` and `weighting` depend on `output` and the task: see `training_`.
     `features` is "phonetic", or a table or file with one row a symbol; without it each symbol has a unit.
     """
 
@@ -131,13 +114,8 @@ class PhonotacticModel(Learner[Recurrent], Predictor):
         return [f"hidden_{unit}" for unit in range(1, self.hidden + 1)]
 
     def _start(self, lexicon: Lexicon) -> Recurrent:
-        coded, defaults = lexicon.coded(self.form), DEFAULTS[self.output]
-        inventory, mean_steps = coded.symbols, 1 + len(coded.codes) / len(coded)
-        outsize = mean_steps > USUAL_STEPS or len(inventory) > USUAL_SYMBOLS
-        if outsize:
-            # One update sums the gradients of a whole word.
-            rate = defaults.rate * math.sqrt(min(1, USUAL_STEPS / mean_steps))
-            defaults = defaults._replace(rate=rate, rate_decay=0.9)
+        coded = lexicon.coded(self.form)
+        inventory, (defaults, bias) = coded.symbols, suited(self.output, self.hidden, coded)
         self._training = self._given(defaults)
         network = Recurrent(
             len(inventory) + 1,
@@ -149,9 +127,7 @@ class PhonotacticModel(Learner[Recurrent], Predictor):
             init_range=self.init_range,
             seed=self.seed,
         )
-        if outsize and self.output == "logistic":
-            # From one half, the summed error would drive every output into the flat tail for good.
-            network.output_bias[...] -= round(math.log(len(inventory)), 2)
+        network.output_bias[...] += bias
         return network
 
     def _lessons(self, lexicon: Lexicon) -> tuple[Sequences, Schedule]:
@@ -177,9 +153,9 @@ class PhonotacticModel(Learner[Recurrent], Predictor):
         # Bounded activations keep the weights finite even when learning runs wild, so look at the loss too.
         words = lessons[0]
         sample = steps.take(words, np.arange(0, len(words), len(words) // 200 + 1))
-        before = self._bits(sample)
+        before = self._surprisals(sample).mean()
         super()._train(lessons, epochs, rate, callback, progress)
-        after, chance = self._bits(sample), math.log2(len(self.symbols_))
+        after, chance = self._surprisals(sample).mean(), math.log2(len(self.symbols_))
         if after > max(before, chance + 0.25):
             warnings.warn(
                 f"training diverged: after epoch {self.epochs_} the network needs {after:.1f} bits a symbol "

@@ -23,6 +23,11 @@ COLUMNS = {"phonemes": "phonemes", "letters": "word"}
 LEAST = float(np.finfo(np.float32).tiny)
 
 
+def bits(probabilities: Reals) -> Reals:
+    surprisals: Reals = -np.log2(np.maximum(probabilities, LEAST))
+    return surprisals
+
+
 def written(sequences: Sequence[Sequence[str]], form: str) -> dict[str, Any]:
     """The column that holds these sequences in a table."""
     return {COLUMNS[form]: pd.array(sequences if form == "letters" else list(map(" ".join, sequences)), str)}
@@ -105,7 +110,7 @@ class Predictor:
             "position": steps.positions(sequences) + 1,
             "symbol": np.array(self.symbols_, object)[steps.targets(sequences)],
             "activation": activation.astype(np.float64),
-            "surprisal": -np.log2(np.maximum(probability, LEAST)),
+            "surprisal": bits(probability),
         }
         return tables.with_results(frame.iloc[np.repeat(rows, steps.counts(sequences))], results, prefix)
 
@@ -124,7 +129,7 @@ class Predictor:
         sequences = self._read(items, pronunciations)[2]
         if not len(sequences):
             raise InputError("the loss needs at least one item that can be scored")
-        return self._bits(sequences)
+        return float(self._surprisals(sequences).mean())
 
     def generate(
         self,
@@ -171,12 +176,12 @@ class Predictor:
         activation, probability = self._targets(sequences)
         first = steps.first_steps(sequences)
         return {
-            "log_probability": np.add.reduceat(np.log(np.maximum(probability, LEAST)), first),
+            "log_probability": -math.log(2) * np.add.reduceat(bits(probability), first),
             "min_activation": np.minimum.reduceat(activation, first).astype(np.float64),
         }
 
-    def _bits(self, sequences: Sequences) -> float:
-        return float(-np.log2(np.maximum(self._targets(sequences)[1], LEAST)).mean())
+    def _surprisals(self, sequences: Sequences) -> Reals:
+        return bits(self._targets(sequences)[1])
 
     def _knows(self, items: Items) -> TypeGuard[Lexicon]:
         """Whether `items` are a lexicon with the model's form and no other symbols."""

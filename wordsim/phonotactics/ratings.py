@@ -58,8 +58,8 @@ def rated_forms(
     table = pd.DataFrame(forms | scores).dropna().groupby(list(forms), sort=False, as_index=False).mean()
     if len(table) < 4 or table.nunique().min() < 2:
         raise InputError(
-            f"{columns.source(frame)}: a correlation needs at least 4 different rated items, not all with one "
-            f"rating or one score, and there are {len(table)}"
+            f"{columns.source(frame)}: a correlation needs at least 4 different rated items, not all with "
+            f"one rating or one score, and there are {len(table)}"
         )
     return table
 
