@@ -15,9 +15,10 @@ from wordsim.errors import InputError
 from wordsim.lexicons import entries
 from wordsim.lexicons.notation import ARPABET
 from wordsim.lexicons.splitting import split_phonemes
+from wordsim.lexicons.stored_columns import column_state, stored_column
 from wordsim.lexicons.symbols import Coded, checked_lengths, encode
 from wordsim.lexicons.transcriptions import NOTATIONS, Pronunciation
-from wordsim.storage import State, stored_array
+from wordsim.storage import State, fingerprint, stored_array
 
 FORMS = ("letters", "phonemes")
 
@@ -98,9 +99,18 @@ class Lexicon:
     def __getstate__(self) -> dict[str, Any]:
         return {part.name: getattr(self, part.name) for part in fields(self)}
 
+    def __deepcopy__(self, memo: dict[int, Any]) -> "Lexicon":
+        # It never changes, so copies of a model can share it.
+        return self
+
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.__dict__.update(state)
         self.__post_init__()
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A digest of all that a model can learn from: the spellings, pronunciations and frequencies."""
+        return fingerprint([self.words, self.phonemes, self.frequencies])
 
     @cached_property
     def inventory(self) -> tuple[str, ...]:
@@ -180,7 +190,7 @@ class Lexicon:
             "frequencies": self.frequencies,
             "counts": self.counts,
             "notation": self.notation,
-            "columns": [_column_state(name, column) for name, column in others],
+            "columns": [column_state(name, column) for name, column in others],
         }
 
     @classmethod
@@ -195,7 +205,7 @@ class Lexicon:
             None if state[name] is None else stored_array(state, name, np.float64, [None])
             for name in ("frequencies", "counts")
         )
-        others = [_stored_column(column) for column in state["columns"]]
+        others = [stored_column(column) for column in state["columns"]]
         return cls(
             state["words"] and tuple(state["words"]),
             state["phonemes"] and tuple(map(tuple, map(str.split, state["phonemes"]))),
@@ -218,31 +228,3 @@ def as_lexicon(source: Lexicon | pd.DataFrame | Iterable[str], column: str = "wo
 def _unused(name: str, frame: pd.DataFrame) -> str:
     renamed = f"source_{name}"
     return _unused(renamed, frame) if renamed in frame.columns else renamed
-
-
-def _column_state(name: object, column: "pd.Series[Any]") -> State:
-    state: State = {"name": name if isinstance(name, str | int) else str(name), "dtype": str(column.dtype)}
-    if isinstance(column.dtype, pd.CategoricalDtype):
-        categories = _column_state(name, column.cat.categories.to_series())
-        return state | {
-            "values": column.cat.codes.to_numpy(),
-            "categories": categories,
-            "ordered": column.cat.ordered,
-        }
-    if isinstance(column.dtype, np.dtype) and column.dtype.kind in "biuf":
-        return state | {"values": column.to_numpy()}
-    values = column.astype(object).where(column.notna(), None).tolist()
-    if set(map(type, values)) - {str}:
-        values = [value.item() if isinstance(value, np.number | np.bool_) else value for value in values]
-        values = [value if isinstance(value, str | int | float | None) else str(value) for value in values]
-    return state | {"values": values}
-
-
-def _stored_column(state: State) -> "pd.Series[Any]":
-    if "categories" in state:
-        categories = pd.Index(_stored_column(state["categories"])).rename(None)
-        return pd.Series(
-            pd.Categorical.from_codes(state["values"], categories, state["ordered"]), name=state["name"]
-        )
-    column: pd.Series[Any] = pd.Series(state["values"], name=state["name"], dtype=state["dtype"])
-    return column

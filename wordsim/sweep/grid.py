@@ -13,7 +13,7 @@ import pandas as pd
 from wordsim import parallel, storage
 from wordsim.errors import InputError, WordsimWarning, listing
 from wordsim.files import FilePath
-from wordsim.lexicons.lexicon import _column_state as column_state, _stored_column as stored_column
+from wordsim.lexicons.stored_columns import column_state, stored_column
 from wordsim.progress import progress_bar
 from wordsim.storage import State
 from wordsim.sweep.plan import Plan, read_plan
@@ -87,7 +87,7 @@ class JobStore:
             return
         self.folder.mkdir(parents=True, exist_ok=True)
         lexicon, items = plan.lexicon, plan.items
-        words = lexicon and [lexicon.words, lexicon.phonemes, lexicon.frequencies]
+        words = lexicon and lexicon.fingerprint
         sheet = None
         if items is not None:
             # The options that say which column is which travel in attrs.
