@@ -26,8 +26,7 @@ def ctrl_c_at(monkeypatch, call):
     handler = signal.signal(signal.SIGINT, signal.default_int_handler)
     with monkeypatch.context() as patch:
         patch.setattr(network, "checkpoint", checkpoint)
-        with pytest.raises(KeyboardInterrupt):
-            yield
+        yield
     signal.signal(signal.SIGINT, handler)
 
 
@@ -35,7 +34,7 @@ def ctrl_c_at(monkeypatch, call):
 @pytest.mark.parametrize(("chunk_work", "call"), [(network.CHUNK_WORK, 7), (1, 400)], ids=["short", "long"])
 def test_ctrl_c_leaves_the_last_finished_epoch(model, monkeypatch, chunk_work, call):
     monkeypatch.setattr(network, "CHUNK_WORK", chunk_work)
-    with ctrl_c_at(monkeypatch, call):
+    with ctrl_c_at(monkeypatch, call), pytest.raises(KeyboardInterrupt):
         model.fit(WORDS, 30)
     assert 0 < model.epochs_ < 30
     assert same_weights(model, model.with_parameters().fit(WORDS, model.epochs_))
@@ -45,11 +44,13 @@ def test_ctrl_c_leaves_the_last_finished_epoch(model, monkeypatch, chunk_work, c
 def test_an_interrupted_pool_can_be_saved_and_resumed(monkeypatch, tmp_path):
     model = ws.PhonotacticModel(hidden=5)
     pool = ws.Pool(model, seeds=4)
-    with ctrl_c_at(monkeypatch, 20):
+    with ctrl_c_at(monkeypatch, 20), pytest.raises(KeyboardInterrupt):
         pool.fit(WORDS, 1000, jobs=2)
     assert max(member.epochs_ for member in pool) < 1000
     pool.save(tmp_path / "pool.npz")
-    assert all(map(same_weights, ws.load(tmp_path / "pool.npz").resume(), ws.Pool(model, seeds=4).fit(WORDS, 1000)))
+    assert all(
+        map(same_weights, ws.load(tmp_path / "pool.npz").resume(), ws.Pool(model, seeds=4).fit(WORDS, 1000))
+    )
 
 
 def test_one_failed_job_stops_the_jobs_nested_in_the_others():

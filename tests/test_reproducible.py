@@ -50,7 +50,9 @@ def test_cutting_an_epoch_into_calls_changes_nothing(model, monkeypatch):
 
 
 @every_learner
-@pytest.mark.parametrize("duplicate", [copy.copy, copy.deepcopy, lambda model: pickle.loads(pickle.dumps(model))])
+@pytest.mark.parametrize(
+    "duplicate", [copy.copy, copy.deepcopy, lambda model: pickle.loads(pickle.dumps(model))]
+)
 def test_a_copy_trains_on_its_own(model, duplicate):
     original = model.with_parameters().fit(WORDS, 2)
     assert same_weights(duplicate(original).partial_fit(epochs=2), model.with_parameters().fit(WORDS, 4))

@@ -37,7 +37,9 @@ def sweep(tmp_path):
 def ran(monkeypatch):
     """The settings of the jobs that this process runs."""
     settings, results = [], Plan.results
-    monkeypatch.setattr(Plan, "results", lambda plan, setting: settings.append(setting) or results(plan, setting))
+    monkeypatch.setattr(
+        Plan, "results", lambda plan, setting: settings.append(setting) or results(plan, setting)
+    )
     return settings
 
 
@@ -58,14 +60,22 @@ def test_each_row_is_what_the_model_gives_alone(sweep):
     assert table["code"].tolist() == ["007", ""] * 6
     words = ws.read_lexicon(sweep.with_name("words.csv"))
     for (hidden, seed), rows in table.groupby(["hidden", "seed"]):
-        alone = ws.PhonotacticModel(hidden, output="softmax", seed=seed).fit(words, 2).score(rows[["phonemes"]])
+        alone = (
+            ws.PhonotacticModel(hidden, output="softmax", seed=seed).fit(words, 2).score(rows[["phonemes"]])
+        )
         assert rows["log_probability"].tolist() == alone["log_probability"].tolist()
 
 
 def test_reading_sweeps_keep_missing_scores(tmp_path):
     words = small_lexicon()
     items = [words.words[0], "zzyzx"]
-    plan = {"model": "reading", "lexicon": words, "items": items, "epochs": [1, 2], "parameters": {"hidden": 5}}
+    plan = {
+        "model": "reading",
+        "lexicon": words,
+        "items": items,
+        "epochs": [1, 2],
+        "parameters": {"hidden": 5},
+    }
     with pytest.warns(ws.WordsimWarning, match="zzyzx"):
         table, alone = ws.run_sweep(plan, tmp_path), ws.ReadingModel(hidden=5).fit(words, 2).score(items)
     pd.testing.assert_frame_equal(table.tail(2)[alone.columns].reset_index(drop=True), alone)
@@ -75,13 +85,21 @@ def test_reading_sweeps_keep_missing_scores(tmp_path):
 def test_neighbor_sweeps_recognise_items_or_run_the_eight_effects():
     words = small_lexicon()
     items = list(words.words[:3])
-    plan = {"model": "neighbors", "lexicon": words, "items": items, "seeds": [4], "parameters": {"noise": [0.01]}}
+    plan = {
+        "model": "neighbors",
+        "lexicon": words,
+        "items": items,
+        "seeds": [4],
+        "parameters": {"noise": [0.01]},
+    }
     alone = ws.LexicalNetwork(words, noise=0.01, seed=4).recognize(items)
     pd.testing.assert_frame_equal(ws.run_sweep(plan)[alone.columns], alone)
 
     grid = {"inhibition": [0.02, 0.04]}
     direct = ws.studies.neighbor_effects(pd.DataFrame(grid)).drop(columns="setting")
-    pd.testing.assert_frame_equal(ws.run_sweep({"model": "neighbors", "parameters": grid})[direct.columns], direct)
+    pd.testing.assert_frame_equal(
+        ws.run_sweep({"model": "neighbors", "parameters": grid})[direct.columns], direct
+    )
 
 
 @pytest.mark.parametrize(

@@ -38,7 +38,9 @@ def test_averaged_scores_are_means_over_seeds_and_keep_the_items():
     means, each = pool.score(ITEMS, average=True), pool.score(ITEMS)
     pd.testing.assert_frame_equal(means[ITEMS.columns], ITEMS)
     for column in ("phonological_error", "correct"):
-        np.testing.assert_allclose(means[column], each[column].to_numpy(float).reshape(3, 5).mean(0), rtol=1e-6)
+        np.testing.assert_allclose(
+            means[column], each[column].to_numpy(float).reshape(3, 5).mean(0), rtol=1e-6
+        )
 
 
 def test_best_keeps_the_lowest_losses_in_order():

@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from wordsim.cli import generate, info, lexicon, pronounce, recognize, reproduce, score, sweep, train
+from wordsim.cli.inputs import with_flags
 from wordsim.cli.output import say
 from wordsim.errors import DivergenceError, InputError, WordsimWarning
 from wordsim.version import VERSION
@@ -45,7 +46,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         try:
             app(arguments, prog_name="wordsim", obj=list(sys.argv[1:] if arguments is None else arguments))
         except (InputError, DivergenceError) as error:
-            say(f"Error: {error}")
+            say(f"Error: {with_flags(str(error))}")
             sys.exit(2)
         except OSError as error:
             say(

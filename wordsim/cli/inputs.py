@@ -2,6 +2,7 @@
 
 import functools
 import inspect
+import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -50,6 +51,13 @@ LEXICON_OPTIONS = ITEM_OPTIONS | {
     "language": ("--language", str, "Take frequencies from wordfreq for this language, such as nl."),
     "skip_incomplete": ("--skip-incomplete", bool, "Leave out rows that lack a spelling or pronunciation."),
 }
+
+
+def with_flags(message: str) -> str:
+    """The library's messages offer keywords, such as encoding=. This adds the flags that stand for them."""
+    named = [name for name in (*LEXICON_OPTIONS, "prefix") if re.search(rf"\b{name}=", message)]
+    flags = [LEXICON_OPTIONS[name][0] if name in LEXICON_OPTIONS else f"--{name}" for name in named]
+    return f"{message} (on the command line: {', '.join(flags)})" if flags else message
 
 
 def second_file(flag: str) -> Any:

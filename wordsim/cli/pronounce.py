@@ -22,4 +22,4 @@ def command(
     """Read words or nonwords aloud with a stored reader or pool."""
     output.check_table_target(out, force)
     spellings = inputs.words_from(words, items, reading)
-    output.emit(inputs.method_of(model, "pronounce")(spellings, best=best, prefix=prefix), out)
+    output.emit(inputs.method_of(model, "pronounce")(spellings, best, prefix=prefix), out)

@@ -1,0 +1,62 @@
+"""The logistic recurrent network on the built-in Dutch lexicon, alone and as a pool."""
+
+import numpy as np
+import pytest
+
+import wordsim as ws
+from benchmarks.peers.srn import PEERS
+
+WEIGHTS = ("input_weights", "hidden_bias", "context_weights", "output_weights", "output_bias")
+# A peer's rate does not depend on how far it has learned, so some thousands of words give it.
+PEER_TRIALS = {"numba": 20_000, "jax": 10_000, "torch": 1_000}
+
+sizes = pytest.mark.parametrize("hidden", [20, 40, 80])
+pools = pytest.mark.parametrize("members", [1, 16])
+
+
+def label(benchmark, hidden, members, tool, units):
+    benchmark.group = f"recurrent, {hidden} hidden" + f", pool of {members}" * (members > 1)
+    benchmark.extra_info.update(tool=tool, units=units)
+
+
+@sizes
+@pools
+def test_wordsim(benchmark, hidden, members):
+    dutch, model = ws.lexicons.dutch(), ws.PhonotacticModel(hidden=hidden)
+    if members == 1:
+        trained = [benchmark.pedantic(lambda: model.fit(dutch), rounds=7)]
+    else:
+        trained = benchmark.pedantic(lambda: ws.Pool(model, members).fit(dutch, jobs=1), rounds=2).members
+    label(benchmark, hidden, members, "wordsim", sum(member.trials_ for member in trained))
+    assert all(member.loss(dutch) < 3.3 for member in trained)
+
+
+@sizes
+@pools
+@pytest.mark.parametrize("peer", PEERS)
+def test_peer(benchmark, hidden, members, peer):
+    dutch = ws.lexicons.dutch()
+    coded = dutch.coded("phonemes")
+    words = np.zeros((len(dutch), coded.lengths.max() + 2), np.int32)
+    words[:, 1:-1][np.arange(coded.lengths.max()) < coded.lengths[:, None]] = coded.codes + 1
+    models = ws.Pool(ws.PhonotacticModel(hidden=hidden), members).fit(dutch, epochs=0).members
+    weights = [[getattr(model.network_, name).copy() for name in WEIGHTS] for model in models]
+    # Words are drawn as often as the model itself presents them, since frequent words are shorter.
+    times = ws.phonotactics.weighting.presentations(dutch, dutch, "log", None)
+    shape = members, PEER_TRIALS[peer] // min(members, 4)
+    orders = np.random.default_rng(1).choice(len(dutch), shape, p=times / times.sum())
+
+    def run(orders):
+        shared, rates = (words, coded.lengths + 1), np.full(orders.shape[1], 0.3, np.float32)
+        if peer == "jax" and members > 1:
+            stacked = [np.stack(each) for each in zip(*weights, strict=True)]
+            return list(zip(*PEERS[peer](stacked, *shared, orders, rates, 0.7), strict=True))
+        return [
+            PEERS[peer](own, *shared, order, rates, 0.7) for own, order in zip(weights, orders, strict=True)
+        ]
+
+    label(benchmark, hidden, members, peer, orders.size)
+    benchmark.pedantic(run, (orders,), rounds=3, warmup_rounds=1)
+    ours = models[-1].present(dutch.take(orders[-1, :100]), rate=0.3).network_
+    for theirs, name in zip(run(orders[:, :100])[-1], WEIGHTS, strict=True):
+        np.testing.assert_allclose(theirs, getattr(ours, name), atol=1e-4)

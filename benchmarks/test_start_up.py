@@ -1,0 +1,19 @@
+"""`wordsim --help` against a bare import of NumPy and Typer."""
+
+import subprocess
+import sys
+
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments"),
+    [("wordsim", ["-m", "wordsim", "--help"]), ("bare import", ["-c", "import numpy, typer"])],
+)
+def test_start_up(benchmark, tool, arguments):
+    benchmark.group = "start-up"
+    benchmark.extra_info.update(tool=tool, units=1)
+    done = benchmark.pedantic(
+        subprocess.run, ([sys.executable, *arguments],), {"capture_output": True}, rounds=15
+    )
+    assert done.returncode == 0
