@@ -45,7 +45,7 @@ ITEM_OPTIONS = {
 }
 LEXICON_OPTIONS = ITEM_OPTIONS | {
     "frequency": ("--frequency", str, "The column of frequencies, by name or number."),
-    "scale": ("--scale", str, "The scale of the frequencies, such as counts, per_million or zipf."),
+    "scale": ("--scale", str, "The scale of the frequencies, such as counts, per-million or zipf."),
     "corpus_size": ("--corpus-size", float, "The number of words that counts are out of."),
     "frequencies": ("--frequencies", str, "A file of frequencies to join on by spelling."),
     "language": ("--language", str, "Take frequencies from wordfreq for this language, such as nl."),
