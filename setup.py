@@ -37,6 +37,7 @@ setup(
             "boundscheck": SANITIZE,
             "initializedcheck": SANITIZE,
             "wraparound": False,
+            "show_performance_hints": not SANITIZE,
             "cdivision": True,
         },
     ),

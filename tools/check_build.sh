@@ -10,7 +10,7 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 "$python" -m build --sdist --outdir "$work" "$checkout" >"$work/log" 2>&1 || { cat "$work/log"; exit 1; }
 sdist=$(echo "$work"/*.tar.gz)
-kernel_tests=(-q -p no:cacheprovider tests/networks tests/test_reproducible.py)
+kernel_tests=(-q -p no:cacheprovider tests/networks tests/interactive tests/test_reproducible.py)
 
 build() {
     "$python" setup.py --quiet build_ext --inplace >/dev/null
@@ -52,9 +52,16 @@ compilers() {
 
 # SIMDe runs the AVX-512 intrinsics on any processor with AVX2.
 avx512() {
-    printf '%s\n' '#define SIMDE_ENABLE_NATIVE_ALIASES' '#include <simde/x86/avx512.h>' '#include "routines.h"' \
-        '#define TARGET_AVX512' '#define NAME "avx512"' '#define TABLE avx512_routines' '#include "table.h"' \
-        >csrc/target_avx512.c
+    cat >csrc/target_avx512.c <<'C'
+#define SIMDE_ENABLE_NATIVE_ALIASES
+#include <simde/x86/avx512.h>
+#define _mm512_shuffle_f32x4 simde_mm512_shuffle_f32x4
+#include "routines.h"
+#define TARGET_AVX512
+#define NAME "avx512"
+#define TABLE avx512_routines
+#include "table.h"
+C
     sed -i 's/__builtin_cpu_supports("avx512f")/1/' csrc/dispatch.c
     CFLAGS="-mavx2 -mfma -Wno-psabi" build
     "$python" -m wordsim info | grep 'instruction set,avx512'
