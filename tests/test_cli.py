@@ -27,9 +27,7 @@ class Outcome:
     @property
     def table(self):
         assert self.status == 0, self.err
-        return pd.read_csv(
-            io.StringIO(self.out), keep_default_na=False, na_values=[""], float_precision="round_trip"
-        )
+        return pd.read_csv(io.StringIO(self.out), keep_default_na=False, na_values=[""])
 
 
 @pytest.fixture

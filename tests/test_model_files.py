@@ -109,7 +109,13 @@ def places(state):
 
 def spoiled(value):
     if isinstance(value, np.ndarray):
-        spoilt = [value[:-1], value[None], value.astype("f2"), value.astype(str)]
+        spoilt = [
+            value.ravel()[:-1],
+            value[:-1] if value.ndim else None,
+            value[None],
+            value.astype("f2"),
+            value.astype(str),
+        ]
         return spoilt + ([np.full_like(value, 120), -value] if value.dtype.kind in "if" else [])
     return [None, -1, 7, 1e300, "x", [], {}, value[:-1] if isinstance(value, list) else True]
 

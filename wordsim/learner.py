@@ -42,6 +42,9 @@ class Learner(Model, Generic[NetworkT]):
         """The network's examples for exactly these items."""
         raise NotImplementedError
 
+    def _as_lexicon(self, words: Items) -> Lexicon:
+        return as_lexicon(words)
+
     def _rate(self, epoch: int) -> float:
         return self.network_.rate
 
@@ -90,7 +93,7 @@ class Learner(Model, Generic[NetworkT]):
     ) -> Self:
         """Start afresh and train. `callback` is given the model after each epoch."""
         epochs = self.default_epochs() if epochs is None else epochs
-        return self._train(self._begin(as_lexicon(lexicon), epochs), epochs, None, callback, progress)
+        return self._train(self._begin(self._as_lexicon(lexicon), epochs), epochs, None, callback, progress)
 
     def _begin(self, words: Lexicon, epochs: int) -> tuple[Any, Schedule]:
         # Built aside, so that a lexicon that cannot be coded leaves a trained model as it was.
@@ -116,7 +119,7 @@ class Learner(Model, Generic[NetworkT]):
             checks.number("rate", rate, 0)
         if not self.is_fitted and lexicon is not None:
             self.fit(lexicon, 0)
-        words = self.lexicon_ if lexicon is None else as_lexicon(lexicon)
+        words = self.lexicon_ if lexicon is None else self._as_lexicon(lexicon)
         lessons = self._lessons(words)
         if all((words.words, words.phonemes) != (known.words, known.phonemes) for known in self.lexicons_):
             self._lexicons += (words,)

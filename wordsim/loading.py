@@ -19,7 +19,7 @@ def restore(contents: storage.State, path: FilePath) -> Any:
     try:
         stored = Pool if contents["kind"] == Pool.kind else model_class(contents["kind"])
         return stored.from_state(contents["state"])
-    except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
+    except (ArithmeticError, AttributeError, LookupError, RuntimeError, TypeError, ValueError) as error:
         cause = f"it lacks {error}" if isinstance(error, KeyError) else error
         raise InputError(
             f"{path} is not a consistent model file: {cause}. Restore it from a copy, or train it again"

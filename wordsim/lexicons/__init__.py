@@ -1,8 +1,10 @@
 """Lexicons, the files that they and stimulus sheets come in, and measures of their words."""
 
+from wordsim.lexicons.bodies import word_classes
 from wordsim.lexicons.builtin import dutch, english, english_large
 from wordsim.lexicons.items import Items
 from wordsim.lexicons.lexicon import Lexicon, as_lexicon
+from wordsim.lexicons.measures import measures
 from wordsim.lexicons.neighborhoods import coltheart_n, nearest_distance, old20
 from wordsim.lexicons.readers import read_items, read_lexicon
 from wordsim.lexicons.writers import write_table
@@ -15,9 +17,11 @@ __all__ = [
     "dutch",
     "english",
     "english_large",
+    "measures",
     "nearest_distance",
     "old20",
     "read_items",
     "read_lexicon",
+    "word_classes",
     "write_table",
 ]

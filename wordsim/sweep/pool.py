@@ -15,7 +15,7 @@ from wordsim import checks, limits, parallel
 from wordsim.catalog import model_class
 from wordsim.errors import InputError
 from wordsim.learner import Learner
-from wordsim.lexicons import Items, Lexicon, as_lexicon
+from wordsim.lexicons import Items, Lexicon
 from wordsim.model import Model, Storable
 from wordsim.progress import progress_bar
 from wordsim.storage import State, fingerprint
@@ -67,7 +67,7 @@ class Pool(Storable):
         """Train every member afresh: on `jobs` threads, all cores by default, or on `executor`."""
         first = self._learners()[0]
         epochs = first.default_epochs() if epochs is None else checks.whole("epochs", epochs)
-        words, before = as_lexicon(lexicon), self.members
+        words, before = first._as_lexicon(lexicon), self.members
         self.members = tuple(member.with_parameters() for member in before)
         try:
             return self._train("fit", (words, epochs), {}, epochs * len(self), jobs, executor, progress)
@@ -92,8 +92,9 @@ class Pool(Storable):
         progress: bool = False,
     ) -> Self:
         """Go on training every member."""
+        first = self._learners()[0]
         words, total = (
-            None if lexicon is None else as_lexicon(lexicon),
+            None if lexicon is None else first._as_lexicon(lexicon),
             checks.whole("epochs", epochs) * len(self),
         )
         return self._train("partial_fit", (words, epochs), {"rate": rate}, total, jobs, executor, progress)
