@@ -54,6 +54,12 @@ def matched_sets(lexicon: Items, size: int = 48, seed: int = 1) -> pd.DataFrame:
     return pd.concat([design, chosen.reset_index(drop=True)], axis=1)
 
 
+def frequency_bands(lexicon: Lexicon) -> NDArray[np.str_]:
+    """Each word's band: "high", "low", or "" in between. Without frequencies all words count as rare."""
+    frequencies = np.zeros(len(lexicon)) if lexicon.frequencies is None else lexicon.frequencies
+    return np.select([frequencies >= HIGH, frequencies <= LOW], ["high", "low"], "")
+
+
 def _described(lexicon: Lexicon) -> pd.DataFrame:
     """The words that have one pronunciation, once each and in the order of the alphabet."""
     spellings, phonemes = lexicon.sequences("letters"), lexicon.sequences("phonemes")
@@ -61,12 +67,11 @@ def _described(lexicon: Lexicon) -> pd.DataFrame:
         word=list(map(str, spellings)),
         phonemes=list(map(" ".join, phonemes)),
         first=[sounds[0] for sounds in phonemes],
+        band=frequency_bands(lexicon),
         length=lexicon.coded("letters").lengths,
         n=coltheart_n(spellings, spellings),
         frequency=np.nan if lexicon.frequencies is None else lexicon.frequencies,
     )
-    # Without frequencies all words are trained alike, and about as little as words of low frequency.
-    words["band"] = np.select([words.frequency >= HIGH, ~(words.frequency > LOW)], ["high", "low"], "")
     single = np.array([lexicon.lookup[word] is not None for word in words.word])
     return words[single].sort_values(["word", "frequency"]).drop_duplicates("word", keep="last")
 

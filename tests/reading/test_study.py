@@ -1,0 +1,128 @@
+import numpy as np
+import pandas as pd
+import pytest
+from matplotlib.figure import Figure
+
+import wordsim as ws
+from wordsim.lexicons.notation import ARPABET
+from wordsim.report.reading import figures
+from wordsim.studies.reading import experiments, readers, reproduce_reading
+from wordsim.studies.reading.materials import BUILT, gather
+
+
+@pytest.fixture
+def brief(monkeypatch):
+    """Stops training early, for the tests of what is reported rather than of what holds."""
+    monkeypatch.setattr(readers, "EPOCHS", (2, 20))
+
+
+@pytest.fixture(scope="module")
+def published_sheets(reference):
+    return [
+        ws.read_items(path)
+        for path in sorted((reference / "reading").glob("*.csv"))
+        if "pmsp" not in path.name
+    ]
+
+
+def draw_all(results):
+    panels = {name: draw for figure in figures(results) for name, draw in figure.panels.items()}
+    for draw in panels.values():
+        assert draw(Figure().add_subplot()).has_data()
+    return set(panels)
+
+
+def verdicts(results):
+    return results.findings.set_index("finding").holds
+
+
+def test_the_default_run_reports_its_tables_and_says_what_it_used(brief):
+    results = reproduce_reading(seeds=2)
+    words = results.tables["words"].query(
+        "reader == 'standard' and contrast == 'exception' and band == 'low'"
+    )
+    errors = words.groupby("condition").phonological_error.mean()
+    first = results.findings.iloc[0]
+    assert first.simulated == pytest.approx(errors["exception"] - errors["control"])
+    assert first.low < first.simulated < first.high
+    assert "not the published lists" in " ".join(results.notes)
+    assert "where people's are" in results.notes[-1]
+    trials = results.tables["readers"].pivot(index="seed", columns="reader", values="trials")
+    assert (trials[readers.BROAD] >= trials.standard).all()
+    assert len(draw_all(results)) == 20
+
+
+@pytest.mark.parametrize("size", [1, 300])
+def test_a_poor_lexicon_loses_findings_and_does_not_crash(size, brief):
+    dutch = ws.lexicons.dutch()
+    results = reproduce_reading(seeds=1, lexicon=ws.Lexicon(dutch.words[:size], dutch.phonemes[:size]))
+    assert "Nearly all training words are read correctly" in verdicts(results)
+    assert verdicts(results).isna().all()
+    assert "Rare exception words" in results.notes[-1]
+    assert 'sound="triples"' in " ".join(results.notes)
+    assert "exceptions" not in draw_all(results)
+
+
+def test_a_users_sheet_replaces_the_sets_that_it_covers():
+    english = ws.lexicons.english()
+    own = ws.reading.matched_sets(english, size=10, seed=5).query("contrast == 'exception'")
+    sheet = pd.DataFrame(
+        {
+            "Word": [*own.word.str.upper(), "zorp"],
+            "Condition": [*own.condition.replace({"control": "Regular"}), "exception"],
+            "Frequency": [*own.band.str.title(), "Low"],
+            "RT": [*np.where((own.condition == "exception") & (own.band == "low"), "630", "600"), "900"],
+        }
+    )
+    sheet.attrs["name"] = "mine"
+    materials = gather(
+        english, [sheet, pd.DataFrame({"rating": ["1"]}), pd.DataFrame({"word": ["cat"]})], ARPABET
+    )
+    assert materials.words.query("contrast == 'exception'").word.tolist() == own.word.tolist()
+    assert set(materials.words.query("contrast != 'exception'").source) == {BUILT}
+    effects = materials.timed.groupby("effect").people_ms.first().to_dict()
+    assert effects == {"mine (exception, high)": 0, "mine (exception, low)": 30}
+    assert "1 of mine" in materials.notes[-2]
+    assert "Not used: sheet 2, sheet 3" in materials.notes[-1]
+
+
+def test_the_published_sheets_are_understood(corpus, published_sheets):
+    materials = gather(corpus, published_sheets, ARPABET)
+    sizes = materials.words.query("source == 'taraban1987_words'").groupby(["condition", "band"]).size()
+    assert sizes.drop("control").tolist() == [24] * 6
+    effects = materials.timed.groupby("effect").people_ms.first()
+    assert effects.filter(like="taraban").tolist() == [13, 32, 7, 10]
+    assert len(effects) == 8
+    assert BUILT not in set(materials.nonwords.source)
+
+
+def test_silent_letters_are_sounded_in_their_place():
+    rivals = gather(ws.lexicons.english(), [], ARPABET).silent.set_index("word").rival
+    assert rivals[["debt", "knee", "lamb", "half"]].tolist() == [
+        "D EH B T",
+        "K N IY",
+        "L AE M B",
+        "HH AE L F",
+    ]
+    assert "milk" not in rivals
+
+
+def test_errors_are_sorted_by_what_was_said(reader):
+    wrong = pd.DataFrame(
+        {"word": "cat", "phonemes": ["K IY T", "K IY T", "K AE M"], "regularized": ["K AE T", None, "K AE M"]}
+    )
+    sorted_errors = experiments.misreadings(reader, wrong)
+    assert sorted_errors.response.tolist() == ["K AE T"] * 3
+    assert sorted_errors.kind.tolist() == ["regularisation", "other vowel", "consonant"]
+
+
+@pytest.mark.release
+@pytest.mark.filterwarnings("ignore:no training word has")
+@pytest.mark.parametrize("published", [False, True])
+def test_the_central_findings_hold(published, request):
+    given = {"lexicon": "corpus", "stimuli": "published_sheets"} if published else {}
+    results = reproduce_reading(
+        seeds=4, **{name: request.getfixturevalue(fixture) for name, fixture in given.items()}
+    )
+    assert verdicts(results)[:6].all()
+    assert ("effect_sizes" in draw_all(results)) == published

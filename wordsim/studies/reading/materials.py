@@ -1,0 +1,211 @@
+"""The items of the study: from the user's sheets where they serve, and otherwise made from the lexicon."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+
+from wordsim.errors import listing
+from wordsim.lexicons import Lexicon
+from wordsim.lexicons.bodies import split_rime, split_spellings, word_classes
+from wordsim.lexicons.notation import ARPABET, vowels
+from wordsim.randomness import stream
+from wordsim.reading import matched_sets, nonwords
+from wordsim.reading.stimuli import CLASSES, frequency_bands
+from wordsim.studies.reading.sheets import CONTRASTS, Sheet, understand, with_bands
+
+# A mean of fewer items says more about the items than about their class.
+FEWEST = 8
+WORD_COLUMNS = ["source", "contrast", "band", "condition", "word", "phonemes"]
+NONWORD_COLUMNS = ["source", "condition", "word", "phonemes", "analogy", "accepted"]
+TIMED_COLUMNS = ["source", "timed_by", "effect", "people_ms", "is_test", "word", "phonemes"]
+BUILT = "made from the lexicon"
+# A spelling, the phoneme that its silent letter would have, and how many phonemes would follow that.
+SILENT_LETTERS = (
+    *(("^kn", "K", None), ("^gn", "G", None), ("^wr", "W", None), ("^ps", "P", None)),
+    *(("mb$", "B", 0), ("mn$", "N", 0), ("bt$", "B", 1), ("gn$", "G", 1), ("l[fkm]$", "L", 1)),
+)
+MISCODED = 14
+
+
+@dataclass(frozen=True)
+class Materials:
+    lexicon: Lexicon
+    # The lexicon's word, phonemes, band and classes.
+    entries: pd.DataFrame
+    words: pd.DataFrame
+    nonwords: pd.DataFrame
+    # The items behind each effect for which people's latencies are known.
+    timed: pd.DataFrame
+    # These two have word, phonemes and a wrong `rival` pronunciation.
+    silent: pd.DataFrame
+    miscoded: pd.DataFrame
+    notes: tuple[str, ...]
+
+
+def gather(lexicon: Lexicon, stimuli: Sequence[pd.DataFrame], inventory: tuple[str, ...]) -> Materials:
+    entries = word_classes(lexicon).assign(
+        word=list(map(str, lexicon.sequences("letters"))),
+        phonemes=list(map(" ".join, lexicon.sequences("phonemes"))),
+        band=frequency_bands(lexicon),
+    )
+    names = [str(frame.attrs.get("name", f"sheet {number}")) for number, frame in enumerate(stimuli, 1)]
+    # Two folders may hold files of one name.
+    names = [name if names.count(name) == 1 else f"{name} ({number})" for number, name in enumerate(names, 1)]
+    understood = (
+        understand(frame, name, lexicon, inventory) for frame, name in zip(stimuli, names, strict=True)
+    )
+    sheets = list(filter(None, understood))
+    built = matched_sets(lexicon)
+    words = _words(lexicon, [sheet for sheet in sheets if sheet.kind == "words"], built)
+    words = words.merge(entries[["word", "phonemes", "regularized"]].drop_duplicates(), "left")
+    novel = _nonwords(lexicon, [sheet for sheet in sheets if sheet.kind == "nonwords"], words, built)
+    timed = pd.DataFrame([row for sheet in sheets for row in _timed(sheet, sheets)], columns=TIMED_COLUMNS)
+    notes = [
+        f"Word sets ({source}): {listing(rows.contrast.unique())}."
+        for source, rows in words.groupby("source", sort=False)
+    ]
+    if (words.source == BUILT).any():
+        notes.append(
+            "Sets made from the lexicon are not the published lists. Their words are classed by their "
+            "bodies, and each is matched with a regular word on first phoneme, frequency and length."
+        )
+    if len(novel):
+        notes.append(f"Nonwords: {listing(novel.source.unique())}.")
+    if len(timed):
+        notes.append(f"People's latencies: {listing(timed.effect.unique(), 30)}.")
+    used = {*words.source, *novel.source, *timed.source, *timed.timed_by}
+    if lacking := [
+        f"{sheet.left_out} of {sheet.name}" for sheet in sheets if sheet.left_out and sheet.name in used
+    ]:
+        notes.append(
+            "Items left out, being words that the lexicon lacks, or nonwords that it has or that have no "
+            f"phonemes: {listing(lacking, 30)}."
+        )
+    if unused := [name for name in names if name not in used]:
+        notes.append(
+            f"Not used: {listing(unused, 30)}. A sheet needs latencies, or nonwords with their phonemes, "
+            f"or at least {FEWEST} rare words of the lexicon in a condition that no other sheet supplies."
+        )
+    return Materials(
+        lexicon, entries, words, novel, timed, _silent(entries), _miscoded(entries, lexicon), tuple(notes)
+    )
+
+
+def _words(lexicon: Lexicon, sheets: list[Sheet], built: pd.DataFrame) -> pd.DataFrame:
+    """For each contrast, the sheet that fills the most bands, or else the sets that were made."""
+    chosen: list[pd.DataFrame] = []
+    for name in (*CLASSES, "neighborhood"):
+        test, offers = CONTRASTS[name][0], []
+        for sheet in sheets:
+            rows = with_bands(sheet.contrast(name), lexicon)
+            # A sheet with too few controls in a band borrows those of the exception words.
+            if len(rows) and chosen and name != "neighborhood":
+                lent = chosen[0][chosen[0].condition == "control"].assign(contrast=name, source=sheet.name)
+                filled = [
+                    band for band, own in rows[rows.condition != test].groupby("band") if len(own) >= FEWEST
+                ]
+                rows = pd.concat(
+                    [rows[(rows.condition == test) | rows.band.isin(filled)], lent[~lent.band.isin(filled)]]
+                )
+            offers.append((sheet.rows.band.ne("").any(), _full_bands(rows)))
+        usable = [
+            (rows.band.nunique(), banded, rows) for banded, rows in offers if (rows.band == "low").any()
+        ]
+        made = _full_bands(built[built.contrast == name].assign(source=BUILT))
+        chosen.append(max(usable, key=lambda offer: offer[:2])[2] if usable else made)
+    return pd.concat([rows[WORD_COLUMNS].astype(str) for rows in chosen], ignore_index=True)
+
+
+def _full_bands(rows: pd.DataFrame) -> pd.DataFrame:
+    sizes = rows.groupby(["band", "condition"]).size()
+    full = (sizes >= FEWEST).groupby("band").sum() == 2
+    return rows[rows.band.isin(full.index[full].intersection(["high", "low"]))]
+
+
+def _nonwords(
+    lexicon: Lexicon, sheets: list[Sheet], words: pd.DataFrame, built: pd.DataFrame
+) -> pd.DataFrame:
+    vowel_sounds = frozenset(vowels(lexicon.inventory))
+    exceptions = words[words.condition == "exception"]
+    rimes = {
+        spelling.body: split_rime(tuple(phonemes.split()), vowel_sounds)[1]
+        for spelling, phonemes in zip(split_spellings(exceptions.word), exceptions.phonemes, strict=True)
+    }
+    conditions = {"exception": "inconsistent", "regular": "consistent"}
+    tables = []
+    for sheet in sheets:
+        analogies = [
+            " ".join(split_rime(tuple(phonemes.split()), vowel_sounds)[0] + rimes[spelling.body])
+            if spelling.body in rimes
+            else phonemes
+            for spelling, phonemes in zip(split_spellings(sheet.rows.word), sheet.rows.phonemes, strict=True)
+        ]
+        tables.append(
+            sheet.rows.assign(
+                source=sheet.name, condition=sheet.rows.label.replace(conditions), analogy=analogies
+            )
+        )
+    if not any({"consistent", "inconsistent"} <= set(table.condition) for table in tables):
+        made = nonwords(lexicon, built).astype(str)
+        made = made.assign(source=BUILT, accepted=made.phonemes + "|" + made.analogy)
+        tables.append(made if len(made) >= 2 * FEWEST else made[:0])
+    return pd.concat([table[NONWORD_COLUMNS] for table in tables], ignore_index=True)
+
+
+def _timed(sheet: Sheet, sheets: list[Sheet]) -> Iterator[tuple[str, str, str, float, bool, str, str]]:
+    """A sheet's effects, timed by its own latencies or by a sheet of means for the same conditions."""
+    if sheet.kind == "means":
+        return
+    cells = set(zip(sheet.rows.label, sheet.rows.band, strict=True))
+    means = [
+        other
+        for other in sheets
+        if other.kind == "means" and cells >= set(zip(other.rows.label, other.rows.band, strict=True))
+    ]
+    clock = means[0] if means and sheet.rows.rt_ms.isna().all() else sheet
+    for name, (test, _) in CONTRASTS.items():
+        latencies = clock.contrast(name).dropna(subset="rt_ms")
+        items = latencies if clock is sheet else sheet.contrast(name)
+        for band, rows in items.groupby("band"):
+            times = latencies[latencies.band == band]
+            if times.condition.nunique() == 2:
+                effect = (
+                    times.rt_ms[times.condition == test].mean() - times.rt_ms[times.condition != test].mean()
+                )
+                label = f"{sheet.name} ({name}{f', {band!s}' if band else ''})"
+                for condition, word, phonemes in zip(rows.condition, rows.word, rows.phonemes, strict=True):
+                    yield sheet.name, clock.name, label, effect, condition == test, word, phonemes
+
+
+def _silent(entries: pd.DataFrame) -> pd.DataFrame:
+    """English words with a silent letter, which the rival sounds."""
+    rows = []
+    for pattern, phoneme, following in SILENT_LETTERS:
+        for word, text in entries.loc[
+            entries.word.map(re.compile(pattern).search).notna(), ["word", "phonemes"]
+        ].to_numpy():
+            sounds = text.split()
+            if phoneme not in sounds and set(sounds) <= set(ARPABET):
+                sounds.insert(0 if following is None else len(sounds) - following, phoneme)
+                rows.append((word, text, " ".join(sounds)))
+    return pd.DataFrame(rows, columns=["word", "phonemes", "rival"])
+
+
+def _miscoded(entries: pd.DataFrame, lexicon: Lexicon) -> pd.DataFrame:
+    """Rare regular words, each with a wrong vowel drawn at random."""
+    draws, vowel_sounds = stream(1, "miscoded words"), vowels(lexicon.inventory)
+    rare = entries[
+        (entries.word_class == "regular") & (entries.band == "low") & ~entries.word.duplicated(False)
+    ]
+    if len(rare) < MISCODED or len(vowel_sounds) < 2:
+        return pd.DataFrame(columns=["word", "phonemes", "rival"])
+    chosen = rare.sort_values("word").iloc[draws.permutation(len(rare))[:MISCODED]]
+    rivals = []
+    for text in chosen.phonemes:
+        onset, (vowel, *coda) = split_rime(tuple(text.split()), vowel_sounds)
+        rivals.append(
+            " ".join([*onset, draws.choice([other for other in vowel_sounds if other != vowel]), *coda])
+        )
+    return chosen[["word", "phonemes"]].assign(rival=rivals)

@@ -1,0 +1,112 @@
+"""Stimulus sheets, understood by their columns and by the names of their conditions."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from wordsim.lexicons import Lexicon, columns
+from wordsim.lexicons.items import numbers, spellings, split_phonemes
+from wordsim.reading.stimuli import CLASSES, frequency_bands
+
+LATENCY_NAMES = ("rtms", "rt", "latency", "latencyms", "meanrt", "reactiontime")
+CONTROLS = ("control", "regular", "consistent")
+# Each contrast's test condition, and the name of its controls.
+CONTRASTS = {name: (name, "control") for name in (*CLASSES, "inconsistent")} | {
+    "neighborhood": ("small N", "large N")
+}
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """`kind` is "words", "nonwords" or "means". `rows` has label, band and rt_ms and, unless they are means,
+    word, phonemes and accepted."""
+
+    name: str
+    kind: str
+    rows: pd.DataFrame
+    left_out: int = 0
+
+    def contrast(self, name: str) -> pd.DataFrame:
+        """The rows of one contrast, with their condition: none if the sheet lacks its test words."""
+        test, control = CONTRASTS[name]
+        labels = self.rows.label
+        tests, controls = labels == test.lower(), labels == f"{name} control"
+        if not controls.any():
+            controls = labels.isin(CONTROLS) | labels.str.endswith(" control")
+            controls = controls if control == "control" else labels == control.lower()
+        rows = self.rows.assign(contrast=name, condition=np.where(tests, test, control), source=self.name)
+        return rows[(tests | controls) & bool(tests.any())]
+
+
+def understand(frame: pd.DataFrame, name: str, lexicon: Lexicon, inventory: tuple[str, ...]) -> Sheet | None:
+    """A sheet of words that the lexicon has, of nonwords with their phonemes, or of mean latencies."""
+    labels, bands = _conditions(frame)
+    latency = columns.find(frame, LATENCY_NAMES)
+    rows = pd.DataFrame({"label": labels, "band": bands}, dtype=str)
+    rows["rt_ms"] = np.nan if latency is None else numbers(frame, latency)
+    if columns.role(frame, "word") is None:
+        return Sheet(name, "means", rows) if any(labels) and latency is not None else None
+    rows["word"] = words = spellings(frame)
+    known = np.array([word in lexicon.lookup for word in words], bool)
+    kind = "words" if 2 * known.sum() > len(words) else "nonwords"
+    if not any(labels) and kind == "words":
+        return None
+    given = columns.role(frame, "phonemes")
+    own = [""] * len(frame) if given is None else columns.texts(frame, given)
+    if kind == "words":
+        # A word is scored against what the reader was taught. The sheet decides only between homographs.
+        taught = [lexicon.lookup.get(word) for word in words]
+        own = [
+            text if found and not sounds else ""
+            for text, found, sounds in zip(own, known, taught, strict=True)
+        ]
+        phonemes = [
+            " ".join(sounds or ()) or text
+            for sounds, text in zip(taught, _split(own, inventory, frame), strict=True)
+        ]
+    else:
+        phonemes = _split(
+            ["" if found else text for text, found in zip(own, known, strict=True)], inventory, frame
+        )
+    rows["phonemes"] = rows["accepted"] = phonemes
+    if kind == "nonwords" and (accepted := columns.find(frame, ["accepted"])) is not None:
+        options = pd.Series(columns.texts(frame, accepted)).str.split("|").explode()
+        options = pd.Series(_split(options.tolist(), inventory, frame.iloc[options.index]), options.index)
+        rows["accepted"] = rows.phonemes + "|" + options.groupby(level=0).agg("|".join)
+    usable = rows[rows.phonemes != ""]
+    return Sheet(name, kind, usable, len(rows) - len(usable)) if len(usable) else None
+
+
+def with_bands(rows: pd.DataFrame, lexicon: Lexicon) -> pd.DataFrame:
+    """Give the words that have no band the one of their frequency in the lexicon."""
+    bands = pd.Series(frequency_bands(lexicon)).groupby(list(lexicon.words or ())).first()
+    return rows.assign(band=rows.band.where(rows.band != "", rows.word.map(bands)))
+
+
+def _split(texts: list[str], inventory: tuple[str, ...], frame: pd.DataFrame) -> list[str]:
+    texts = ["" if text in columns.MISSING else text for text in texts]
+    return list(map(" ".join, split_phonemes(texts, inventory, frame, frame.attrs.get("notation"))))
+
+
+def _conditions(frame: pd.DataFrame) -> tuple[list[str], list[str]]:
+    """Each row's condition in plain lower case, and its band: "high", "low" or ""."""
+
+    def cells(*names: str) -> "pd.Series[str]":
+        column = columns.find(frame, names)
+        texts = pd.Series([""] * len(frame) if column is None else columns.texts(frame, column), dtype=str)
+        return texts.str.lower().str.replace(r"[\W_]+", " ", regex=True).str.strip()
+
+    labels = cells("condition", "regularity", "wordclass", "type")
+    # Where consistency has its own column, "regular" names the inconsistent words, and they have controls.
+    if ((labels == "regular") & (cells("consistency") == "inconsistent")).any():
+        crossed = (cells("consistency") == "inconsistent") | (labels == "regular control")
+        labels = labels.mask(
+            crossed, labels.str.replace(r"^regular\b(?! inc)", "regular inconsistent", regex=True)
+        )
+    banding = re.compile(r"\b(high|low|unbanded)\b(?: frequency)?")
+    bands = (cells("band", "frequencyband", "frequency") + " " + labels).str.extract(banding)[0].fillna("")
+    return labels.str.replace(banding, "", regex=True).str.strip().tolist(), bands.replace(
+        "unbanded", ""
+    ).tolist()
