@@ -43,5 +43,7 @@ def pytest_terminal_summary(terminalreporter, config):
     for job, times in jobs.items():
         peers = {tool: time for tool, time in times.items() if tool != "wordsim"}
         ratio = f"{min(peers.values()) / times['wordsim']:.2f}x" if peers and "wordsim" in times else ""
-        listed = ", ".join(f"{tool} {time:.4g}" for tool, time in sorted(times.items(), key=lambda pair: pair[1]))
+        listed = ", ".join(
+            f"{tool} {time:.4g}" for tool, time in sorted(times.items(), key=lambda pair: pair[1])
+        )
         terminalreporter.line(f"{job:34}{ratio:>8}   {listed}")

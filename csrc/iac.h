@@ -24,6 +24,6 @@ typedef struct {
     void (*surprisals)(double *out, const double *activations, const double *pattern, int rows);
     /* A tally holds a small count for each unit, as IAC_PLANES bit sets of `blocks` words: adds one bit set. */
     void (*tally)(uint64_t *planes, const uint64_t *members, ptrdiff_t blocks);
-    /* Lists the units whose count is at least `least`, and returns how many there are. */
+    /* Lists the units whose count is at least `least`, and returns how many. Needs 2 * blocks of scratch. */
     int (*shortlist)(int32_t *units, uint64_t *scratch, const uint64_t *planes, ptrdiff_t blocks, int least);
 } IacRoutines;

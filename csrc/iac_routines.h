@@ -5,6 +5,7 @@
 
 #ifdef _MSC_VER
 #include <intrin.h>
+#define ROLLED
 INLINE int lowest_bit(uint64_t bits) {
     unsigned long position;
     _BitScanForward64(&position, bits);
@@ -12,6 +13,8 @@ INLINE int lowest_bit(uint64_t bits) {
 }
 #else
 #define lowest_bit __builtin_ctzll
+/* A loop that is unrolled first is no longer vectorised. */
+#define ROLLED _Pragma("GCC unroll 1")
 #endif
 
 #define ROW_VECTORS (IAC_WIDTH / DOUBLE_LANES)
@@ -109,7 +112,7 @@ static void iac_surprisals(double *out, const double *activations, const double 
 /* Compilers vectorise these two loops over bits by themselves. */
 static void iac_tally(uint64_t *__restrict planes, const uint64_t *__restrict members, ptrdiff_t blocks) {
     for (ptrdiff_t first = 0; first < blocks; first += IAC_WIDTH, planes += IAC_PLANES * IAC_WIDTH)
-        for (int i = 0; i < IAC_WIDTH; i++) {
+        ROLLED for (int i = 0; i < IAC_WIDTH; i++) {
             uint64_t carry = members[first + i];
             UNROLL for (int plane = 0; plane < IAC_PLANES; plane++) {
                 uint64_t digit = planes[plane * IAC_WIDTH + i];
@@ -123,20 +126,29 @@ static int iac_shortlist(int32_t *__restrict units, uint64_t *__restrict scratch
                          ptrdiff_t blocks, int least) {
     /* A count reaches `least` when adding its complement carries out of the top plane. */
     uint64_t complement[IAC_PLANES];
-    int count = 0;
+    int count = 0, kept = 0;
     UNROLL for (int plane = 0; plane < IAC_PLANES; plane++) complement[plane] = (uint64_t)(least >> plane & 1) - 1;
-    for (ptrdiff_t first = 0; first < blocks; first += IAC_WIDTH, planes += IAC_PLANES * IAC_WIDTH)
-        for (int i = 0; i < IAC_WIDTH; i++) {
+    for (ptrdiff_t first = 0; first < blocks; first += IAC_WIDTH, planes += IAC_PLANES * IAC_WIDTH) {
+        uint64_t chosen[IAC_WIDTH], any = 0;
+        ROLLED for (int i = 0; i < IAC_WIDTH; i++) {
             uint64_t carry = ~(uint64_t)0;
             UNROLL for (int plane = 0; plane < IAC_PLANES; plane++) {
                 uint64_t digit = planes[plane * IAC_WIDTH + i];
                 carry = (digit & carry) | (complement[plane] & (digit | carry));
             }
-            scratch[first + i] = carry;
+            any |= chosen[i] = carry;
         }
-    for (ptrdiff_t block = 0; block < blocks; block++)
-        for (uint64_t bits = scratch[block]; bits; bits &= bits - 1)
-            units[count++] = (int32_t)(block * 64 + lowest_bit(bits));
+        if (!any) continue;
+        /* Gathers the words that have a bit without a branch, which could not be predicted. */
+        for (int i = 0; i < IAC_WIDTH; i++) {
+            scratch[2 * kept] = chosen[i];
+            scratch[2 * kept + 1] = 64 * (first + i);
+            kept += chosen[i] != 0;
+        }
+    }
+    for (int k = 0; k < kept; k++)
+        for (uint64_t bits = scratch[2 * k]; bits; bits &= bits - 1)
+            units[count++] = (int32_t)scratch[2 * k + 1] + lowest_bit(bits);
     return count;
 }
 

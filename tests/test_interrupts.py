@@ -15,7 +15,7 @@ WORDS = small_lexicon()
 
 @contextmanager
 def ctrl_c_at(monkeypatch, call):
-    """Sends a real SIGINT just before the learning kernels' `call`-th chunk, from whichever thread runs it."""
+    """Sends a real SIGINT just before the learning kernels' `call`-th chunk, from the thread that runs it."""
     calls, main = iter(range(1, 10**9)), threading.main_thread()
 
     def checkpoint():

@@ -41,7 +41,7 @@ def models():
 
 if __name__ == "__main__":
     folder = Path(__file__).parents[1] / "tests" / "stored" / f"format-{FORMAT}"
-    folder.mkdir()
+    folder.mkdir(parents=True)
     for name, model in models().items():
         model.save(folder / f"{name}.npz")
         (folder / f"{name}.json").write_text(json.dumps(answers(model)) + "\n")

@@ -1,7 +1,8 @@
 """The logistic recurrent network, with back-propagation through time and one update a word, in float32.
 
-A peer takes the weights (input, hidden bias, context, output, output bias), the words between boundaries as rows
-of a padded table, their numbers of steps, the order, each trial's rate and the momentum. It returns the weights.
+A peer takes the weights (input, hidden bias, context, output, output bias), the words between boundaries
+as rows of a padded table, their numbers of steps, the order, each trial's rate and the momentum. It returns
+the weights.
 """
 
 from functools import cache
@@ -97,7 +98,7 @@ def with_numba(weights, words, lengths, order, rates, momentum):
 
 
 def _descent(xp, sigmoid, weights, word, live, scan):
-    """Minus the gradient for one word, for JAX and PyTorch alike. `word` is one-hot; `live` is 0 on padding."""
+    """Minus the gradient for one word, in JAX or PyTorch. `word` is one-hot; `live` is 0 on padding."""
     w, b, u, v, c = weights
     states = scan(lambda state, net: sigmoid(net + state @ u), xp.zeros_like(b), word[:-1] @ w + b, False)
     out = sigmoid(states @ v + c)

@@ -4,9 +4,9 @@ import pytest
 
 from wordsim.errors import InputError
 from wordsim.neighbors import PARAMETERS
+from wordsim.neighbors.effects import complete
 from wordsim.neighbors.toy_networks import effects
-from wordsim.studies.neighbors import neighbor_effects
-from wordsim.studies.neighbors.effects import complete
+from wordsim.studies import neighbor_effects
 
 PRESETS = pd.DataFrame(
     {"form_decay": [0.01, 0.02], "word_decay": [0.01, 0.02], "semantic_decay": [0.05, 0.1]},

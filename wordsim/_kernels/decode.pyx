@@ -6,7 +6,7 @@ so that strings with the same units tie exactly.
 """
 
 from libc.math cimport INFINITY
-from libc.stdint cimport INT64_MAX, int32_t, int64_t, uint8_t, uint64_t
+from libc.stdint cimport INT64_MAX, INT64_MIN, int32_t, int64_t, uint8_t, uint64_t
 from libc.string cimport memcmp, memcpy, memmove, memset
 
 from wordsim._kernels.training cimport Memory
@@ -65,6 +65,8 @@ cdef class TripleFit:
     cdef int64_t *unit_costs
     cdef int64_t *symbol_costs
     cdef uint64_t *scratch
+    # The units that lower a cost.
+    cdef uint64_t *wanted
 
     def __init__(self, masks, bint doubles):
         """With `doubles`, a string of one phoneme is coded as that phoneme twice."""
@@ -73,11 +75,15 @@ cdef class TripleFit:
         self.unit_costs = <int64_t *>self.memory.take(64 * self.words * sizeof(int64_t))
         self.symbol_costs = <int64_t *>self.memory.take(self.boundary * sizeof(int64_t))
         self.scratch = <uint64_t *>self.memory.take(4 * self.words * sizeof(uint64_t))
+        self.wanted = <uint64_t *>self.memory.take(self.words * sizeof(uint64_t))
 
     cdef void listen(self, const float[:, :] outputs, Py_ssize_t row) noexcept nogil:
         cdef Py_ssize_t unit
+        memset(self.wanted, 0, self.words * sizeof(uint64_t))
         for unit in range(outputs.shape[1]):
             self.unit_costs[unit] = <int64_t>((1 - 2 * <double>outputs[row, unit]) * 2.0 ** 40)
+            if self.unit_costs[unit] < 0:
+                self.wanted[unit >> 6] |= <uint64_t>1 << (unit & 63)
 
     cdef inline const uint64_t *mask(self, int place, int symbol) noexcept nogil:
         return &self.masks[place, symbol, 0]
@@ -88,6 +94,17 @@ cdef class TripleFit:
         while bits:
             total += costs[lowest_bit(bits)]
             bits &= bits - 1
+        return total
+
+    cdef inline int64_t bounded(self, int64_t total, const uint64_t *units, int64_t limit) noexcept nogil:
+        """Add the cost of these units to `total`, but stop once it is sure to pass `limit`."""
+        cdef int word
+        for word in range(self.words):
+            total += self.cost(word, units[word] & self.wanted[word])
+        for word in range(self.words):
+            if total > limit:
+                break
+            total += self.cost(word, units[word] & ~self.wanted[word])
         return total
 
     cdef int64_t cover(self, const int32_t *string, int length, int skip, int resume) noexcept nogil:
@@ -109,14 +126,16 @@ cdef class TripleFit:
             total += self.cost(word, units[word])
         return total
 
-    cdef void replace(self, const int32_t *string, int length, int start, int end) noexcept nogil:
-        """Fill `symbol_costs` with the string's cost when each symbol stands in for `string[start:end]`."""
+    cdef void replace(self, const int32_t *string, int length, int start, int end, int64_t limit) noexcept nogil:
+        """Fill `symbol_costs` with the string's cost when each symbol stands in for `string[start:end]`.
+        A cost above `limit` may be understated, but stays above it."""
         cdef int symbol, word, words = self.words
-        cdef int64_t total, rest = self.cover(string, length, start - 1, end + 1)
+        cdef int64_t rest = self.cover(string, length, start - 1, end + 1)
         cdef uint64_t free
         cdef uint64_t *before = self.scratch + words
         cdef uint64_t *around = before + words
         cdef uint64_t *after = around + words
+        cdef uint64_t *added = self.scratch
         cdef const uint64_t *left
         cdef const uint64_t *middle
         cdef const uint64_t *right
@@ -126,12 +145,10 @@ cdef class TripleFit:
             around[word] = free & self.mask(0, string[start - 1])[word] & self.mask(2, string[end])[word]
             after[word] = free & self.mask(1, string[end])[word] & self.mask(2, string[end + 1])[word]
         for symbol in range(self.boundary):
-            total, left, middle, right = rest, self.mask(0, symbol), self.mask(1, symbol), self.mask(2, symbol)
+            left, middle, right = self.mask(0, symbol), self.mask(1, symbol), self.mask(2, symbol)
             for word in range(words):
-                total += self.cost(
-                    word, before[word] & right[word] | around[word] & middle[word] | after[word] & left[word]
-                )
-            self.symbol_costs[symbol] = total
+                added[word] = before[word] & right[word] | around[word] & middle[word] | after[word] & left[word]
+            self.symbol_costs[symbol] = self.bounded(rest, added, limit)
 
     cdef bint has_better_substitute(self, int32_t *string, int length) noexcept nogil:
         cdef int i, symbol
@@ -141,7 +158,7 @@ cdef class TripleFit:
         cdef int64_t own = self.cover(string, length + doubled, 0, 0)
         for i in range(length):
             if not doubled:
-                self.replace(string, length, i, i + 1)
+                self.replace(string, length, i, i + 1, own)
             for symbol in range(self.boundary):
                 if doubled:
                     string[0] = string[1] = symbol
@@ -190,14 +207,14 @@ cdef class TripleSearch(TripleFit):
         for i in range(end, source.length + PAD):
             out.symbols[PAD + start + added + i - end] = source.symbols[PAD + i]
 
-    cdef inline bint qualifies(self, int64_t cost) noexcept nogil:
-        return self.found < self.kept or cost <= self.best[self.kept - 1].cost
+    cdef inline int64_t worst_kept(self) noexcept nogil:
+        return INT64_MAX if self.found < self.kept else self.best[self.kept - 1].cost
 
     cdef void offer(self, const Candidate *new) noexcept nogil:
         """Keep the best strings in order of cost, then of length."""
         cdef int place = 0
         cdef Candidate *old
-        if new.length <= self.doubles or not self.qualifies(new.cost):
+        if new.length <= self.doubles or new.cost > self.worst_kept():
             return
         while place < self.found:
             old = &self.best[place]
@@ -219,6 +236,7 @@ cdef class TripleSearch(TripleFit):
         cdef const uint64_t *right
         cdef const int32_t *string
         cdef Candidate whole
+        cdef bint hopeless
         for k in range(count):
             string, length = prefixes[k].symbols + PAD, prefixes[k].length
             self.cover(string, length - 1, 0, 0)
@@ -226,7 +244,11 @@ cdef class TripleSearch(TripleFit):
                 open[word] = (
                     ~open[word] & self.mask(0, string[length - 2])[word] & self.mask(1, string[length - 1])[word]
                 )
-            for symbol in range(self.boundary + 1):
+            # Where even all the wanted units could not bring it into the beam, a prefix can only end.
+            hopeless = ways == self.width and (
+                self.bounded(prefixes[k].cost, open, INT64_MIN) >= self.extensions[ways - 1].cost
+            )
+            for symbol in range(self.boundary if hopeless else 0, self.boundary + 1):
                 total, right = prefixes[k].cost, self.mask(2, symbol)
                 for word in range(self.words):
                     total += self.cost(word, open[word] & right[word])
@@ -276,9 +298,9 @@ cdef class TripleSearch(TripleFit):
                     self.splice(&new, &source, start, end, -1)
                     new.cost = self.cover(new.symbols + PAD, new.length, 0, 0)
                     self.offer(&new)
-                self.replace(source.symbols + PAD, source.length, start, end)
+                self.replace(source.symbols + PAD, source.length, start, end, self.worst_kept())
                 for symbol in range(self.boundary):
-                    if self.qualifies(self.symbol_costs[symbol]):
+                    if self.symbol_costs[symbol] <= self.worst_kept():
                         self.splice(&new, &source, start, end, symbol)
                         new.cost = self.symbol_costs[symbol]
                         self.offer(&new)

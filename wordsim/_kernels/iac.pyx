@@ -10,8 +10,8 @@ from libc.stdint cimport int8_t, int32_t, int64_t, uint64_t
 from libc.string cimport memset
 
 from wordsim._kernels.iac_shared cimport (
-    BIAS, INHIBITION, MINIMUM, NO_RULE, PLANES, WIDTH, Entries, IacRoutines, Rule, Watch, fill_terms, leader,
-    response_time,
+    BIAS, INHIBITION, MINIMUM, NO_RULE, PLANES, WIDTH, Entries, IacRoutines, Rule, crossing, fill_terms,
+    leader, weigh,
 )
 from wordsim._kernels.isa cimport flush_denormals, routines, set_float_mode
 
@@ -19,13 +19,18 @@ import numpy as np
 
 ROW_WIDTH = WIDTH
 
+
+cdef extern from "vector.h" nogil:
+    void prefetch(const void *address)
+
+
 cdef enum:
     MOST_TALLIED = (1 << PLANES) - 1
 
 # A unit this near its minimum goes back to sleep.
 cdef double NEGLIGIBLE = 1e-14
 # A sender is tallied once it offers this share of the strongest one's excitation. It affects speed alone.
-cdef double TALLIED_SHARE = 0.3
+cdef double TALLIED_SHARE = 0.1
 
 
 cdef packed struct Layer:
@@ -88,6 +93,7 @@ cdef class Simulator:
     cdef int32_t[::1] candidates
     cdef int32_t tallied[MOST_TALLIED]
     cdef int tallies
+    cdef int shortlisted, shortlisted_for  # the number of candidates, and the count that they reach
     # Reading out. A unit's role is 0 (ignored), 1 (read) or 2 (read, and on in the pattern).
     cdef Rule rule
     cdef const int8_t[::1] roles
@@ -110,7 +116,7 @@ cdef class Simulator:
         self.units, self.read_units = np.empty((2, slots), np.int32)
         self.activations, self.rests, self.nets, self.outputs, self.inhibitions = np.empty((5, slots))
         self.reading = np.empty((4, slots))
-        self.planes, self.scratch = np.zeros(PLANES * blocks, np.uint64), np.empty(blocks, np.uint64)
+        self.planes, self.scratch = np.zeros(PLANES * blocks, np.uint64), np.empty(2 * blocks, np.uint64)
         self.candidates = np.empty(64 * blocks, np.int32)
         cdef double[:, ::1] probe = np.zeros((3, WIDTH))
         for index in range(self.layers.shape[0]):
@@ -130,9 +136,8 @@ cdef class Simulator:
         cdef int64_t work
         cdef Py_ssize_t i
         cdef uint64_t mode
-        cdef Watch watch = Watch(NAN, 0)
         cdef Entries entries
-        cdef double time
+        cdef double before, highest = 0, evidence = NAN
         cdef bint recording = recorded.shape[1] > 0
         while trial < end:
             poll()
@@ -141,18 +146,21 @@ cdef class Simulator:
                 while trial < end and work < 20_000_000:
                     if cycle == 0:
                         self.reset()
+                        highest = 0
                     else:
                         work += self.step(inputs, starts[trial], starts[trial + 1], cycle, keys[trial])
                     if self.rule.kind != NO_RULE:
                         entries = self.entries(self.rule.layer)
-                        time = response_time(&self.rule, &entries, &watch, cycle)
-                        if time >= 0 and responses[trial] < 0:
+                        before = evidence
+                        weigh(&self.rule, &entries, 1, &highest, &evidence)
+                        if evidence >= self.rule.criterion and responses[trial] < 0:
                             entries = self.entries(self.rule.naming)
-                            responses[trial], times[trial] = leader(&entries), time
+                            responses[trial] = leader(&entries)
+                            times[trial] = crossing(&self.rule, cycle, before, evidence)
                     if recording:
                         for i in range(recorded.shape[1]):
                             traces[trial, cycle, i] = self.activation(recorded[trial, i])
-                        traces[trial, cycle, recorded.shape[1]] = watch.previous
+                        traces[trial, cycle, recorded.shape[1]] = evidence
                     cycle += 1
                     work += 100 + recorded.shape[1]
                     if cycle > limits[trial] or responses[trial] >= 0 and not recording:
@@ -175,7 +183,7 @@ cdef class Simulator:
             memset(&self.planes[0], 0, self.planes.shape[0] * sizeof(uint64_t))
         for index in range(self.tallies):
             self.is_tallied[self.tallied[index]] = False
-        self.tallies = 0
+        self.tallies, self.shortlisted_for = 0, -1
 
     cdef inline int slot_for(self, int unit) noexcept nogil:
         return self.slot_of[unit] or self.wake(unit)
@@ -247,16 +255,22 @@ cdef class Simulator:
 
     cdef int64_t push(self, const Layer *layer) noexcept nogil:
         """Send a layer's outputs along its connections, to all layers but the screened one."""
-        cdef int slot, unit, link, receiver
+        cdef const int32_t *slot_of = &self.slot_of[0]
+        cdef double *nets = &self.nets[0]
+        cdef const int32_t *receivers
+        cdef const double *weights
+        cdef int slot, first, links, link, receiver
         cdef int64_t work = 0
         cdef double output
         for slot in range(layer.slot, layer.slot + layer.sending):
-            output, unit = self.outputs[slot], self.units[slot]
-            if output > 0:
-                work += self.push_starts[unit + 1] - self.push_starts[unit]
-                for link in range(self.push_starts[unit], self.push_starts[unit + 1]):
-                    receiver = self.slot_for(self.push_units[link])
-                    self.nets[receiver] += self.push_weights[link] * output
+            output, first = self.outputs[slot], self.push_starts[self.units[slot]]
+            links = self.push_starts[self.units[slot] + 1] - first
+            if output > 0 and links:
+                receivers, weights = &self.push_units[first], &self.push_weights[first]
+                work += links
+                for link in range(links):
+                    receiver = slot_of[receivers[link]] or self.wake(receivers[link])
+                    nets[receiver] += weights[link] * output
         return work
 
     cdef inline double drive(self, int position) noexcept nogil:
@@ -274,9 +288,12 @@ cdef class Simulator:
             self.nets[slot] += self.drive(self.units[slot] - layer.first)
         least = self.fewest_senders(-layer.common) if layer.awake < layer.size else -1
         if least >= 0:
-            count = self.vector.shortlist(
-                &self.candidates[0], &self.scratch[0], &self.planes[0], self.scratch.shape[0], least
-            )
+            if least != self.shortlisted_for:
+                self.shortlisted_for, self.shortlisted = least, self.vector.shortlist(
+                    &self.candidates[0], &self.scratch[0], &self.planes[0], self.members.shape[1], least
+                )
+                self.fetch(layer)
+            count = self.shortlisted
         for i in range(count):
             position = self.candidates[i]
             if position < layer.size and not self.slot_of[layer.first + position]:
@@ -285,6 +302,16 @@ cdef class Simulator:
                     slot = self.wake(layer.first + position)
                     self.nets[slot] = drive
         return (count + layer.awake) * <int64_t> (1 + self.pull_units.shape[0] // layer.size)
+
+    cdef inline void fetch(self, const Layer *layer) noexcept nogil:
+        """Ask for the candidates' links early: they lie far apart in memory."""
+        cdef int i, link
+        for i in range(self.shortlisted):
+            link = self.pull_starts[min(self.candidates[i], layer.size)]
+            if link < self.pull_units.shape[0]:
+                prefetch(&self.pull_units[link])
+                prefetch(&self.pull_weights[link])
+                prefetch(&self.pull_weights[link] + 7)
 
     cdef int fewest_senders(self, double needed) noexcept nogil:
         """How many of the tallied senders a unit must have for its drive to pass `needed`; -1 if none can.
@@ -315,10 +342,10 @@ cdef class Simulator:
                 bound += offer
             else:
                 self.vector.tally(
-                    &self.planes[0], &self.members[self.member_rows[unit], 0], self.scratch.shape[0]
+                    &self.planes[0], &self.members[self.member_rows[unit], 0], self.members.shape[1]
                 )
                 self.is_tallied[unit], self.tallied[self.tallies] = True, unit
-                self.tallies += 1
+                self.tallies, self.shortlisted_for = self.tallies + 1, -1
         for i in range(self.tallies):  # insertion sort, largest first
             offer, place = self.peaks[self.tallied[i]] * self.output_of[self.tallied[i]], i
             while place and offers[place - 1] < offer:

@@ -50,12 +50,6 @@ cdef struct Entries:
     const int32_t *units
 
 
-# The evidence so far in one trial.
-cdef struct Watch:
-    double previous
-    double highest
-
-
 cdef inline void fill_terms(const IacRoutines *vector, const Rule *rule, double *terms,
                             const double *activations, const double *pattern, int rows) noexcept nogil:
     if rule.kind == LUCE:
@@ -64,37 +58,43 @@ cdef inline void fill_terms(const IacRoutines *vector, const Rule *rule, double 
         vector.surprisals(terms, activations, pattern, rows)
 
 
-cdef inline double evidence(const Rule *rule, const Entries *entries, Watch *watch) noexcept nogil:
-    """The read-out, signed so that it rises towards the criterion."""
+cdef inline void weigh(const Rule *rule, const Entries *entries, int columns, double *highest,
+                       double *evidence) noexcept nogil:
+    """The read-out of each column, signed so that it rises towards the criterion.
+
+    `highest` is the largest cross-entropy so far.
+    """
     cdef const double *values = entries.activations if rule.kind < LUCE else entries.terms
-    cdef double value, top = -INFINITY, second = -INFINITY, total = 0
-    cdef Py_ssize_t i
+    cdef double top[WIDTH]
+    cdef double second[WIDTH]
+    cdef double total[WIDTH]
+    cdef double count, value
+    cdef Py_ssize_t i, c
+    for c in range(columns):
+        top[c], second[c], total[c] = -INFINITY, -INFINITY, 0
     for i in range(entries.size):
-        if entries.counts[i] > 0:
-            value = values[i * entries.stride]
-            if rule.kind == LEAD:
-                second = max(second, value if entries.counts[i] > 1 else min(value, top))
-            top = max(top, value)
-            total += entries.counts[i] * value
-    if rule.kind == THRESHOLD:
-        return top
-    if rule.kind == LEAD:
-        return top - second
-    if rule.kind == LUCE:
-        return top / total
-    watch.highest = max(watch.highest, total)
-    return -total / watch.highest
+        count = entries.counts[i]
+        for c in range(columns if count > 0 and rule.kind == LEAD else 0):
+            value = values[i * columns + c]
+            second[c] = max(second[c], value if count > 1 else min(value, top[c]))
+        if count > 0:
+            for c in range(columns):
+                top[c] = max(top[c], values[i * columns + c])
+                total[c] += count * values[i * columns + c]
+    for c in range(columns):
+        if rule.kind == THRESHOLD:
+            evidence[c] = top[c]
+        elif rule.kind == LEAD:
+            evidence[c] = top[c] - second[c]
+        elif rule.kind == LUCE:
+            evidence[c] = top[c] / total[c]
+        else:
+            highest[c] = max(highest[c], total[c])
+            evidence[c] = -total[c] / highest[c]
 
 
-cdef inline double response_time(const Rule *rule, const Entries *entries, Watch *watch,
-                                 int cycle) noexcept nogil:
-    """The interpolated cycle at which the criterion was met, or -1 if it is not met yet."""
-    if cycle == 0:
-        watch.highest = 0
-    cdef double now = evidence(rule, entries, watch), before = watch.previous
-    watch.previous = now
-    if now < rule.criterion:
-        return -1
+cdef inline double crossing(const Rule *rule, int cycle, double before, double now) noexcept nogil:
+    """The interpolated cycle at which the evidence met the criterion."""
     return cycle - (now - rule.criterion) / (now - before) if cycle else 0
 
 

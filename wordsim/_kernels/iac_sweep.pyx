@@ -8,7 +8,7 @@ from libc.math cimport NAN
 from libc.stdint cimport int32_t, int64_t, uint64_t
 
 from wordsim._kernels.iac_shared cimport (
-    NO_RULE, PARAMETERS, WIDTH, Entries, IacRoutines, IacTerm, Rule, Watch, fill_terms, leader, response_time,
+    NO_RULE, PARAMETERS, WIDTH, Entries, IacRoutines, IacTerm, Rule, crossing, fill_terms, leader, weigh,
 )
 from wordsim._kernels.isa cimport flush_denormals, routines, set_float_mode
 
@@ -33,6 +33,9 @@ cdef class Sheet:
     cdef const IacTerm[::1] terms
     cdef const double[::1] counts
     cdef int cycle[WIDTH]
+    cdef double before[WIDTH]
+    cdef double evidence[WIDTH]
+    cdef double highest[WIDTH]
 
     def __init__(self, plan):
         self.vector = <const IacRoutines *> routines().iac
@@ -82,34 +85,34 @@ cdef class Sheet:
         )
 
     cdef void read(self) noexcept nogil:
-        cdef int first = self.bounds[self.rule.layer]
-        fill_terms(
-            self.vector, &self.rule, self.row(self.rows.terms + first),
-            self.row(self.rows.activations + first), self.row(self.rows.pattern + first),
-            self.bounds[self.rule.layer + 1] - first,
-        )
+        cdef Rule rule = self.rule
+        cdef Entries entries = self.entries(rule.layer, 0)
+        cdef int column, first = self.bounds[rule.layer]
+        for column in range(WIDTH):
+            self.before[column] = self.evidence[column]
+        if rule.kind != NO_RULE:
+            fill_terms(self.vector, &rule, self.row(self.rows.terms + first), entries.activations,
+                       self.row(self.rows.pattern + first), entries.size)
+            weigh(&rule, &entries, WIDTH, self.highest, self.evidence)
 
     def run(self, const int32_t[::1] varied, const double[:, ::1] settings, int limit,
             const int32_t[::1] recorded, int32_t[::1] responses, double[::1] times, double[:, :, ::1] traces,
             poll):
         """Fill in the results of each setting, whose values go to the rows `varied`."""
         cdef Py_ssize_t setting[WIDTH]
-        cdef Watch watches[WIDTH]
-        cdef Watch at_rest = Watch(NAN, 0)
-        cdef Rule rule = self.rule
-        cdef Entries read, named
         cdef Py_ssize_t i, current, work, waiting = 0, unfinished = settings.shape[0]
+        cdef Entries named
         cdef int column
-        cdef bint recording = recorded.shape[0] > 0
-        cdef double time
+        cdef bint met, recording = recorded.shape[0] > 0
         cdef uint64_t mode
         self.recorded, self.traces = recorded, traces
         for column in range(WIDTH):
-            setting[column] = -1
-        self.read()
-        read, named = self.entries(rule.layer, 0), self.entries(rule.naming, 0)
+            setting[column], self.evidence[column], self.highest[column] = -1, NAN, 0
         # No setting changes the resting state, so cycle 0 is read once for them all.
-        if rule.kind != NO_RULE and response_time(&rule, &read, &at_rest, 0) == 0:
+        self.read()
+        cdef double at_rest = self.evidence[0], highest_at_rest = self.highest[0]
+        if at_rest >= self.rule.criterion:
+            named = self.entries(self.rule.naming, 0)
             responses[:], times[:] = leader(&named), 0
         while unfinished:
             poll()
@@ -117,34 +120,30 @@ cdef class Sheet:
                 mode, work = flush_denormals(), 0
                 while unfinished and work < 2_000_000:
                     for column in range(WIDTH):
-                        if setting[column] >= 0:
-                            continue
-                        self.cycle[column] = 0
+                        current, met = setting[column], self.evidence[column] >= self.rule.criterion
+                        if current >= 0:
+                            if met and responses[current] < 0:
+                                named = self.entries(self.rule.naming, column)
+                                responses[current], times[current] = leader(&named), crossing(
+                                    &self.rule, self.cycle[column], self.before[column], self.evidence[column]
+                                )
+                            if recording:
+                                self.record(current, column)
+                            if self.cycle[column] < limit and (recording or not met):
+                                continue
+                            unfinished -= 1
+                        setting[column], self.cycle[column] = -1, 0
                         if waiting < settings.shape[0]:
-                            setting[column], watches[column] = waiting, at_rest
+                            setting[column] = waiting
+                            self.evidence[column], self.highest[column] = at_rest, highest_at_rest
                             for i in range(varied.shape[0]):
                                 self.cells[varied[i], column] = settings[waiting, i]
                             self.rest(column)
                             if recording:
-                                self.record(waiting, column, at_rest.previous)
+                                self.record(waiting, column)
                             waiting += 1
                     self.step()
                     self.read()
-                    for column in range(WIDTH):
-                        current = setting[column]
-                        if current < 0:
-                            continue
-                        if rule.kind != NO_RULE:
-                            read = self.entries(rule.layer, column)
-                            time = response_time(&rule, &read, &watches[column], self.cycle[column])
-                            if time >= 0 and responses[current] < 0:
-                                named = self.entries(rule.naming, column)
-                                responses[current], times[current] = leader(&named), time
-                        if recording:
-                            self.record(current, column, watches[column].previous)
-                        if self.cycle[column] == limit or responses[current] >= 0 and not recording:
-                            setting[column] = -1
-                            unfinished -= 1
                     work += 20 + self.terms.shape[0] + 4 * recorded.shape[0]
                 set_float_mode(mode)
 
@@ -153,8 +152,8 @@ cdef class Sheet:
         for i in range(self.counts.shape[0]):
             self.cells[self.rows.activations + i, column] = self.cells[self.rows.rests + i, column]
 
-    cdef void record(self, Py_ssize_t setting, int column, double evidence) noexcept nogil:
+    cdef void record(self, Py_ssize_t setting, int column) noexcept nogil:
         cdef Py_ssize_t i
         for i in range(self.recorded.shape[0]):
             self.traces[setting, self.cycle[column], i] = self.cells[self.recorded[i], column]
-        self.traces[setting, self.cycle[column], self.recorded.shape[0]] = evidence
+        self.traces[setting, self.cycle[column], self.recorded.shape[0]] = self.evidence[column]

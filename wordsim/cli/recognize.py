@@ -32,13 +32,12 @@ def command(
     from wordsim.sweep.sources import BUILT_IN
 
     output.check_table_target(out, force)
-    parameters = {"form": form} | inputs.assignments(settings)
+    parameters: inputs.Options = {"form": form} | inputs.assignments(settings)
     for name in parameters:
         checks.choice("a parameter", name, [field.name for field in fields(LexicalNetwork)[1:]])
     # With a built-in lexicon, the options for reading can only be meant for the items.
     for_items = reading if lexicon in BUILT_IN and items else {}
     known = inputs.lexicon_from(lexicon, {} if for_items else reading)
-    trials = known
-    if words or items:
-        trials = inputs.words_from(words, items, for_items | inputs.assignments(items_option))
+    options = for_items | inputs.assignments(items_option)
+    trials = inputs.words_from(words, items, options) if words or items else known
     output.emit(LexicalNetwork(known, **parameters).recognize(trials, prefix=prefix, jobs=jobs), out)

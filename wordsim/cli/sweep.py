@@ -23,7 +23,7 @@ def command(
     from wordsim.files import atomic_write
     from wordsim.sweep import run_sweep
 
-    # The sweep may replace the table that it last wrote, whose jobs it keeps, but not one that was edited since.
+    # The sweep may replace the table that it last wrote, whose jobs it keeps, unless it was edited.
     results, receipt = out / "results.csv", out / "jobs" / "results.sha256"
     ours = (
         results.is_file()

@@ -35,7 +35,7 @@ class AveragedModel(Predictor, Storable):
         # Copies, so that training a member further leaves the average as it was. Lexicons never change.
         shared = {id(lexicon): lexicon for member in given for lexicon in member.lexicons_}
         self.members = tuple(copy.deepcopy(given, dict(shared)))
-        self.form, self.seed = given[0].form, given[0].seed
+        self.form, self.extra_symbols, self.seed = given[0].form, given[0].extra_symbols, given[0].seed
         self._lexicons = tuple({(known.words, known.phonemes): known for known in shared.values()}.values())
 
     def __repr__(self) -> str:

@@ -17,7 +17,7 @@ from wordsim.lexicons.symbols import shown
 from wordsim.networks import Sequences
 from wordsim.phonotactics import steps
 from wordsim.phonotactics.materials import RECIPES, draw_nonwords, vowel_mask
-from wordsim.phonotactics.predictor import Predictor, of_forms
+from wordsim.phonotactics.predictor import Predictor, of_forms, symbol_list
 
 Models = Predictor | Mapping[str, Predictor]
 
@@ -90,7 +90,7 @@ def evaluate(
     first, *_ = by_name.values()
     if len({model.form for model in by_name.values()}) > 1:
         raise InputError("the models must have one form: letters and phonemes cannot be compared")
-    form, vowels = first.form, vowels if vowels is None or isinstance(vowels, str) else list(vowels)
+    form, vowels = first.form, None if vowels is None else symbol_list("vowels", vowels, first.form)
     test = steps.decode(first._coded(held_out), first.inventory_, form)
     if not test:
         raise InputError("held_out has no words")

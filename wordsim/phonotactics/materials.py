@@ -13,7 +13,7 @@ from wordsim.lexicons import Items, Lexicon, nearest_distance, notation
 from wordsim.lexicons.symbols import encode
 from wordsim.networks import Sequences
 from wordsim.phonotactics import steps
-from wordsim.phonotactics.predictor import lexicon_of, of_forms, written
+from wordsim.phonotactics.predictor import lexicon_of, of_forms, symbol_list, written
 from wordsim.phonotactics.steps import Integers
 from wordsim.randomness import stream
 
@@ -88,8 +88,7 @@ def onsets(lexicon: Items, *, form: str = "phonemes", vowels: Iterable[str] | No
 def vowel_mask(inventory: Sequence[str], form: str, vowels: Iterable[str] | None = None) -> NDArray[np.bool_]:
     """Whether each code, with 0 for the boundary, is a vowel: one of `vowels`, or one by its notation."""
     if vowels is not None:
-        spaced = isinstance(vowels, str) and (form == "phonemes" or " " in vowels)
-        chosen = set(str(vowels).split() if spaced else vowels)
+        chosen = set(symbol_list("vowels", vowels, form))
         if unknown := sorted(map(repr, chosen - set(inventory))):
             raise InputError(f"vowels has {listing(unknown)}, which the lexicon lacks")
     elif form == "letters":

@@ -2,7 +2,7 @@
 
 import math
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Self
 
@@ -21,7 +21,7 @@ from wordsim.networks.network import check_learning
 from wordsim.phonotactics import steps
 from wordsim.phonotactics.average import AveragedModel
 from wordsim.phonotactics.features import FeatureSource, as_parameter, input_patterns
-from wordsim.phonotactics.predictor import Predictor, Reals, lexicon_of
+from wordsim.phonotactics.predictor import Predictor, Reals, lexicon_of, symbol_list
 from wordsim.phonotactics.training import DEFAULTS, Training, suited
 from wordsim.phonotactics.weighting import check_weighting, presentations
 from wordsim.progress import Tick
@@ -35,6 +35,7 @@ class PhonotacticModel(Learner[Recurrent], Predictor):
 
     The default `rate`, `rate_decay` and `weighting` depend on `output` and the task: see `training_`.
     `features` is "phonetic", or a table or file with one row a symbol; without it each symbol has a unit.
+    `extra_symbols` may occur in items although no word of the lexicon has them.
     """
 
     kind = "phonotactics"
@@ -43,6 +44,7 @@ class PhonotacticModel(Learner[Recurrent], Predictor):
     _: KW_ONLY
     output: str = "logistic"
     form: str = "phonemes"
+    extra_symbols: Sequence[str] = ()
     features: FeatureSource | None = field(default=None, repr=False)
     rate: float | None = None
     rate_decay: float | None = None
@@ -57,6 +59,7 @@ class PhonotacticModel(Learner[Recurrent], Predictor):
         checks.whole("hidden", self.hidden, 1, limits.LAYER_UNITS)
         checks.choice("output", self.output, DEFAULTS)
         checks.choice("form", self.form, FORMS)
+        self.__dict__["extra_symbols"] = symbol_list("extra_symbols", self.extra_symbols, self.form)
         training = self._given(DEFAULTS[self.output])
         check_learning(training.rate, self.momentum, self.init_range, self.seed)
         checks.number("min_rate", self.min_rate, 0)
@@ -73,15 +76,6 @@ class PhonotacticModel(Learner[Recurrent], Predictor):
     def average(members: Iterable["PhonotacticModel"]) -> AveragedModel:
         """One model that gives each successor the mean of the members' probabilities."""
         return AveragedModel(members)
-
-    def fit(self, lexicon: Items, epochs: int | None = None, **options: Any) -> Self:
-        """Start afresh and train, with `callback=` and `progress=`. Strings hold the model's form."""
-        return super().fit(lexicon_of(lexicon, self.form), epochs, **options)
-
-    def partial_fit(self, lexicon: Items | None = None, epochs: int = 1, **options: Any) -> Self:
-        """Go on with the schedule of `fit`, unless given `rate=`, and on its lexicon unless given another."""
-        words = None if lexicon is None else lexicon_of(lexicon, self.form)
-        return super().partial_fit(words, epochs, **options)
 
     def hidden_states(
         self, items: Items, *, pronunciations: Items | None = None, prefix: str = ""
@@ -101,10 +95,13 @@ class PhonotacticModel(Learner[Recurrent], Predictor):
         sequences = self._coded(self.lexicon_)
         states = pd.DataFrame(self.network_.hidden_activations(sequences), columns=self._unit_names())
         means = states.groupby(steps.inputs(sequences)).mean().iloc[1:]
-        return means.set_axis(pd.Index(self.inventory_, name="symbol"))
+        return means.set_axis(pd.Index(self.symbols_, name="symbol")[means.index])
 
     def default_epochs(self) -> int:
         return 30
+
+    def _as_lexicon(self, words: Items) -> Lexicon:
+        return lexicon_of(words, self.form)
 
     def _given(self, defaults: Training) -> Training:
         given = {name: value for name in Training._fields if (value := getattr(self, name)) is not None}
@@ -114,8 +111,8 @@ class PhonotacticModel(Learner[Recurrent], Predictor):
         return [f"hidden_{unit}" for unit in range(1, self.hidden + 1)]
 
     def _start(self, lexicon: Lexicon) -> Recurrent:
-        coded = lexicon.coded(self.form)
-        inventory, (defaults, bias) = coded.symbols, suited(self.output, self.hidden, coded)
+        inventory, mean_length = self._inventory(lexicon), float(lexicon.coded(self.form).lengths.mean())
+        defaults, bias = suited(self.output, self.hidden, mean_length + 1, len(inventory) + 1)
         self._training = self._given(defaults)
         network = Recurrent(
             len(inventory) + 1,
@@ -170,7 +167,7 @@ class PhonotacticModel(Learner[Recurrent], Predictor):
 
     def _restore(self, coding: State, network: State) -> Recurrent:
         restored = Recurrent.from_state(network)
-        symbols = [coding["symbols"][0], *self._lexicons[0].coded(self.form).symbols]
+        symbols = [coding["symbols"][0], *self._inventory(self._lexicons[0])]
         stored = coding["symbols"], restored.symbols, restored.hidden, restored.output, restored.momentum
         if stored != (symbols, len(symbols), self.hidden, self.output, self.momentum):
             raise InputError("the network does not fit the model's symbols and parameters")

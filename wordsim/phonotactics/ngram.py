@@ -1,5 +1,6 @@
 """The baseline: n-gram counts with Witten-Bell smoothing."""
 
+from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
@@ -14,7 +15,7 @@ from wordsim.model import Model
 from wordsim.networks import Sequences
 from wordsim.parallel import checkpoint
 from wordsim.phonotactics import steps
-from wordsim.phonotactics.predictor import Predictor, Reals, lexicon_of
+from wordsim.phonotactics.predictor import Predictor, Reals, lexicon_of, symbol_list
 from wordsim.phonotactics.steps import Integers
 from wordsim.phonotactics.weighting import check_weighting, presentations
 from wordsim.storage import State
@@ -46,6 +47,7 @@ class NGramModel(Predictor, Model):
     order: int = 3
     _: KW_ONLY
     form: str = "phonemes"
+    extra_symbols: Sequence[str] = ()
     weighting: str = "none"
     max_presentations: int | None = None
     seed: int = 1
@@ -53,6 +55,7 @@ class NGramModel(Predictor, Model):
     def __post_init__(self) -> None:
         checks.whole("order", self.order, 1, 20)
         checks.choice("form", self.form, FORMS)
+        self.__dict__["extra_symbols"] = symbol_list("extra_symbols", self.extra_symbols, self.form)
         check_weighting(self.weighting, self.max_presentations)
         checks.whole("seed", self.seed)
 
@@ -65,8 +68,8 @@ class NGramModel(Predictor, Model):
     def fit(self, lexicon: Items) -> Self:
         """Start afresh and count."""
         words = lexicon_of(lexicon, self.form)
-        coded = words.coded(self.form)
-        sequences, size = steps.from_coded(coded), len(coded.symbols) + 1
+        coded, inventory = words.coded(self.form), self._inventory(words)
+        sequences, size = steps.recoded(coded, inventory), len(inventory) + 1
         times = presentations(words, words, self.weighting, self.max_presentations)
         weights, targets = np.repeat(times, steps.counts(sequences)), steps.targets(sequences)
         levels, numbers = [], np.zeros(len(targets), np.int64)

@@ -1,7 +1,8 @@
 """What networks, n-grams and averages share: everything that follows from predicting the next symbol."""
 
 import math
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Iterable, Sequence
 from typing import Any, TypeGuard
 
 import numpy as np
@@ -49,10 +50,20 @@ def of_forms(forms: Sequence[Any], form: str, name: str = "forms") -> Lexicon:
     return Lexicon(tuple(forms), name=name) if form == "letters" else Lexicon(None, tuple(forms), name=name)
 
 
+def symbol_list(name: str, symbols: Iterable[str], form: str) -> tuple[str, ...]:
+    """Symbols from a list, or from text in which spaces part phonemes."""
+    listed = list(symbols) if isinstance(symbols, Iterable) else [symbols]
+    if not all(isinstance(symbol, str) for symbol in listed):
+        raise InputError(f"{name} must be text or a list of symbols, not {symbols!r:.60}")
+    parts = unicodedata.normalize("NFC", symbols if isinstance(symbols, str) else " ".join(listed)).split()
+    return tuple("".join(parts).lower() if form == "letters" else parts)
+
+
 class Predictor:
     """A model of what comes next in a word. Subclasses supply what raises NotImplementedError."""
 
     form: str
+    extra_symbols: Sequence[str]
     seed: int
 
     @property
@@ -78,7 +89,7 @@ class Predictor:
     @property
     def inventory_(self) -> tuple[str, ...]:
         """The phonemes or letters that the model knows."""
-        return self.lexicon_.alphabet if self.form == "letters" else self.lexicon_.inventory
+        return self._inventory(self.lexicon_)
 
     @property
     def symbols_(self) -> tuple[str, ...]:
@@ -183,6 +194,10 @@ class Predictor:
     def _surprisals(self, sequences: Sequences) -> Reals:
         return bits(self._targets(sequences)[1])
 
+    def _inventory(self, lexicon: Lexicon) -> tuple[str, ...]:
+        symbols = lexicon.alphabet if self.form == "letters" else lexicon.inventory
+        return tuple(sorted({*symbols, *self.extra_symbols})) if self.extra_symbols else symbols
+
     def _knows(self, items: Items) -> TypeGuard[Lexicon]:
         """Whether `items` are a lexicon with the model's form and no other symbols."""
         if not isinstance(items, Lexicon):
@@ -214,8 +229,7 @@ class Predictor:
     def _coded(self, items: Items) -> Sequences:
         """The sequences of items that must all have one."""
         if self._knows(items):
-            coded = items.coded(self.form)
-            return Sequences(self._encode([coded.symbols]).codes[coded.codes], coded.offsets)
+            return steps.recoded(items.coded(self.form), self.inventory_)
         frame, rows, sequences = self._read(items)
         if len(rows) < len(frame):
             raise InputError(

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from wordsim.lexicons.symbols import Coded
+from wordsim.lexicons.symbols import Coded, encode
 from wordsim.networks import Sequences
 
 Integers = NDArray[np.int64]
@@ -18,6 +18,11 @@ def from_lengths(codes: NDArray[np.integer], lengths: Integers) -> Sequences:
 
 def from_coded(coded: Coded) -> Sequences:
     return Sequences(coded.codes + 1, coded.offsets)
+
+
+def recoded(coded: Coded, inventory: Sequence[str]) -> Sequences:
+    """The same sequences in the codes of an inventory that has all their symbols."""
+    return Sequences(1 + encode([coded.symbols], inventory).codes[coded.codes], coded.offsets)
 
 
 def first_steps(sequences: Sequences) -> Integers:

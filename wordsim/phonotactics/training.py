@@ -4,7 +4,6 @@ import math
 from typing import NamedTuple, Self
 
 from wordsim import checks
-from wordsim.lexicons.symbols import Coded
 from wordsim.phonotactics.weighting import MOST
 
 
@@ -26,10 +25,9 @@ DEFAULTS = {"logistic": Training(0.3, 0.7, "log"), "softmax": Training(0.05, 0.9
 USUAL_STEPS, USUAL_SYMBOLS, USUAL_HIDDEN, USUAL_LOAD = 10, 64, 100, 16_000
 
 
-def suited(output: str, hidden: int, words: Coded) -> tuple[Training, float]:
-    """The default training for a network and its words, and what is added to its initial output biases."""
+def suited(output: str, hidden: int, steps: float, symbols: int) -> tuple[Training, float]:
+    """The default training for words of `steps` on average, and the shift of the initial output biases."""
     rate, decay, weighting = DEFAULTS[output]
-    steps, symbols = 1 + len(words.codes) / len(words), len(words.symbols) + 1
     outsize = steps > USUAL_STEPS or symbols > USUAL_SYMBOLS
     # One update sums the gradients of a whole word.
     rate *= math.sqrt(min(1, USUAL_STEPS / steps))

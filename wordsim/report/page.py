@@ -20,7 +20,7 @@ PAPERS = {
     ),
     "phonotactics": (
         "Phonotactics",
-        "Stoianov, I., & Nerbonne, J. Their study of learning Dutch phonotactics with simple recurrent networks.",
+        "Stoianov, I., & Nerbonne, J. Their study of Dutch phonotactics in simple recurrent networks.",
     ),
     "neighbors": (
         "Neighbour effects",

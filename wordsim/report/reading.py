@@ -22,6 +22,7 @@ def plot_frequency_interaction(words: pd.DataFrame, title: str = "", ax: Axes | 
     _lines(ax, words.assign(x=words.band.map(BANDS.index)), "x", ERROR, words.condition)
     ax.set_xticks([0, 1], ["High", "Low"])
     ax.set_xlim(-0.3, 1.3)
+    ax.legend(frameon=False, fontsize="small", loc="upper left")
     return ax
 
 
@@ -227,7 +228,7 @@ def figures(results: Results) -> list[Figure]:
         "regularized_nonwords",
         rows("nonwords", has_analogy=[True]),
         {"analogy_error": "exceptional", ERROR: "regularised"},
-        "Nonwords made from them",
+        "Nonwords made from exceptions",
     )
     if len(read := results.tables.get("free_reading", pd.DataFrame())):
         percent(

@@ -17,8 +17,7 @@ from wordsim.errors import InputError
 from wordsim.files import FilePath
 from wordsim.lexicons import Lexicon, as_lexicon
 from wordsim.lexicons.items import as_frame, with_results
-from wordsim.neighbors import PARAMETERS
-from wordsim.studies.neighbors.effects import neighbor_effects
+from wordsim.neighbors import PARAMETERS, neighbor_effects
 from wordsim.sweep.pool import seed_list
 from wordsim.sweep.sources import open_items, open_lexicon
 

@@ -33,7 +33,7 @@ def seed_list(seeds: int | Iterable[int]) -> list[int]:
 
 
 class Pool(Storable):
-    """Copies of `model` that differ only in their seed. A member is the very model that its seed gives alone."""
+    """Copies of `model` that differ only in their seed. Each is the model that its seed gives alone."""
 
     kind = "pool"
 
@@ -107,7 +107,7 @@ class Pool(Storable):
         executor: Executor | None = None,
         progress: bool = False,
     ) -> Self:
-        """Finish a `fit` that was interrupted or, given `epochs`, go on until each member has done that many."""
+        """Finish a `fit` that was interrupted or, given `epochs`, go on until each has done that many."""
         total = sum(member.epochs_left(epochs) for member in self._learners())
         return self._train("resume", (epochs,), {}, total, jobs, executor, progress)
 
@@ -118,7 +118,7 @@ class Pool(Storable):
         tables = self._each("score", items, jobs, options)
         if not checks.flag("average", average):
             return self._by_seed(tables, items, options)
-        means = tables[0].copy()
+        means: pd.DataFrame = tables[0].copy()
         for column in means.columns[item_columns(items) :]:
             if pd.api.types.is_numeric_dtype(means[column]):
                 means[column] = np.mean(

@@ -17,7 +17,7 @@ def item_columns(items: Items) -> int:
 def stacked(
     tables: Sequence[pd.DataFrame], labels: Sequence[Mapping[str, object]], own: int, prefix: str
 ) -> pd.DataFrame:
-    """One table after another. Each one's labels go between the `own` columns of its items and its results."""
+    """One table after another. Its labels go between the `own` columns of its items and its results."""
     whole = pd.concat(tables, ignore_index=True)
     rows = np.repeat(np.arange(len(tables)), [len(table) for table in tables])
     values = pd.DataFrame(labels).iloc[rows]

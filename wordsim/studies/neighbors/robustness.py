@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from wordsim.neighbors.effects import neighbor_effects
 from wordsim.neighbors.toy_networks import PARAMETERS, TABLE_A1
 from wordsim.studies.findings import judge
-from wordsim.studies.neighbors.effects import neighbor_effects
 from wordsim.studies.neighbors.simulations import Part
 
 CHANGES = (-50, -40, -30, -20, -10, 10, 20, 30, 40, 50)

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from wordsim.neighbors import toy_networks as toy
+from wordsim.neighbors.effects import complete, neighbor_effects
 from wordsim.neighbors.toy_networks import DENSE, LONE, NEIGHBOR, Trial
 from wordsim.networks.interactive import CrossEntropy, Run
 from wordsim.networks.interactive.parts import Floats
 from wordsim.studies.findings import Finding, judge
-from wordsim.studies.neighbors.effects import complete, neighbor_effects
 
 CLAIMS = {
     "visual": "Neighbours speed written word recognition",

@@ -46,4 +46,5 @@ def reproduce_neighbors(
         {name: table for part in parts for name, table in part.tables.items()},
         (lexicon.name,),
         tuple(note for part in parts for note in part.notes),
+        seeds,
     )

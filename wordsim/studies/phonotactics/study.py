@@ -73,6 +73,7 @@ def reproduce_phonotactics(
         tables | rating_tables,
         (words.name, "english_large") if lexicon is None else (words.name,),
         (*notes, *rating_notes),
+        seeds,
     )
 
 

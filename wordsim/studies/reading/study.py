@@ -18,7 +18,7 @@ from wordsim.studies.reading.materials import gather
 from wordsim.studies.reading.readers import STANDARD, VARIANTS, Tables
 
 # Each variant costs a further training, so it gets no more seeds than this.
-VARIANT_SEEDS = 4
+VARIANT_SEEDS = 3
 
 
 def reproduce_reading(

@@ -1,0 +1,130 @@
+import io
+import math
+
+import numpy as np
+import pandas as pd
+import pytest
+from matplotlib.figure import Figure
+
+import wordsim as ws
+from wordsim.phonotactics import correlate_ratings, evaluate, split_lexicon
+from wordsim.report.phonotactics import figures
+from wordsim.studies.phonotactics import reproduce_phonotactics, search_hidden_size
+from wordsim.studies.phonotactics.people import against_ratings
+from wordsim.studies.phonotactics.search import narrow
+
+
+def drawn(results):
+    """Draws every panel, and returns their names."""
+    panels = {name: draw for figure in figures(results) for name, draw in figure.panels.items()}
+    for draw in panels.values():
+        figure = Figure()
+        assert draw(figure.add_subplot()).has_data()
+        figure.savefig(io.BytesIO(), format="raw", dpi=30)
+    return set(panels)
+
+
+def verdict(results, words):
+    (holds,) = results.findings.loc[results.findings["finding"].str.contains(words, regex=False), "holds"]
+    return holds
+
+
+@pytest.mark.parametrize("optimum", [1, 3, 25, 40, 110, 1000])
+def test_the_search_closes_in_on_the_best_size(optimum):
+    found = narrow(lambda size: math.log(size / optimum) ** 2, 40, 2, 320, 0)
+    assert found.trail["hidden"].tolist()[:3] == [40, 20, 80]
+    assert found.trail["hidden"].is_unique
+    assert found.low <= min(max(optimum, 2), 320) <= found.high
+    assert found.hidden / 1.5 - 1 <= found.low <= found.hidden <= found.high <= 1.5 * found.hidden + 1
+    assert found.trail["low"].is_monotonic_increasing
+    assert found.trail["high"].is_monotonic_decreasing
+
+
+def test_the_search_judges_pools_on_validation_words(words):
+    train, validation = split_lexicon(words)
+    model = ws.PhonotacticModel(4, output="softmax")
+    trail = search_hidden_size(model, train, validation, seeds=2, epochs=3, largest=16).trail
+    losses = [model.with_parameters(hidden=2, seed=seed).fit(train, 3).loss(validation) for seed in (1, 2)]
+    assert trail.set_index("hidden").loc[2, "bits"] == np.mean(losses)
+    assert narrow(lambda size: -0.005 * math.log2(size), 40, 2, 320, 0.01).hidden == 2
+
+
+def test_the_study_runs_on_a_users_lexicon_and_ratings(words, models):
+    rated = (
+        models["ngram"].generate(30, temperature=2).rename(columns={"log_probability": "rating"}).astype(str)
+    )
+    rated.attrs["name"] = "$mine$"
+    sheets = [rated, pd.DataFrame({"word": ["cat"]}), pd.DataFrame({"phonemes": ["θ"], "rating": ["1"]})]
+    results = reproduce_phonotactics(seeds=2, lexicon=words, stimuli=sheets)
+    assert results.findings["simulated"].notna().all()
+    assert results.findings["published"].isna().all()
+    assert verdict(results, "/nɛt/ activates")
+    assert verdict(results, "rise with the ratings in $mine$")
+    assert sum("was not used" in note for note in results.notes) == 2
+    assert len(drawn(results)) == 15
+
+
+@pytest.mark.parametrize(
+    ("spellings", "note", "panels"),
+    [
+        (["ab", "ba"], "Only the opening example", 1),
+        ([f"{n:b}".replace("0", "k").replace("1", "t") for n in range(2, 60)], "no recognised vowels", 10),
+    ],
+)
+def test_a_lexicon_that_cannot_support_a_finding_gets_a_note(spellings, note, panels):
+    results = reproduce_phonotactics(seeds=1, lexicon=ws.Lexicon(tuple(spellings)))
+    assert any(note in text for text in results.notes)
+    assert len(drawn(results)) == panels
+
+
+@pytest.fixture(scope="module")
+def five_splits():
+    return [split_lexicon(ws.lexicons.dutch(), seed=seed) for seed in range(1, 6)]
+
+
+def test_dutch_targets_for_single_networks(five_splits):
+    tables = []
+    for seed, (train, test) in enumerate(five_splits, 1):
+        models = {output: ws.PhonotacticModel(output=output, seed=seed) for output in ("logistic", "softmax")}
+        models["trigram"] = ws.NGramModel()
+        tables.append(evaluate({name: model.fit(train) for name, model in models.items()}, test, seed=seed))
+    worst, means = (pd.concat(tables).groupby("model").agg(how) for how in ("max", "mean"))
+    assert worst.loc["logistic", "successor_error"] <= 0.06
+    assert worst.loc["logistic", "bits"] <= 3.10
+    assert means.loc["trigram", "bits"] - means.loc["softmax", "bits"] >= 0.03
+
+
+@pytest.mark.release
+def test_the_best_dutch_pool_beats_the_trigram(five_splits):
+    gains = []
+    for seed, (train, test) in enumerate(five_splits, 1):
+        pool = ws.Pool(ws.PhonotacticModel(output="softmax", rate=0.1, rate_decay=0.95), 8).fit(train, 60)
+        table = evaluate({"trigram": ws.NGramModel().fit(train), "pool": pool.averaged()}, test, seed=seed)
+        gains.append(-table[["bits", "template"]].diff().iloc[1])
+    bits, template = np.mean(gains, axis=0)
+    assert bits >= 0.10
+    assert template > 0
+
+
+@pytest.mark.release
+def test_the_whole_study():
+    results = reproduce_phonotactics()
+    assert results.findings.loc[0, ["published", "holds"]].tolist() == [6.0, True]
+    assert verdict(results, "A softmax network predicts English words of any length")
+    assert not verdict(results, "The paper's network predicts new words better than the trigram")
+    assert len(drawn(results)) == 14
+
+
+@pytest.mark.release
+@pytest.mark.parametrize(("name", "target"), [("daland2011", 0.78), ("scholes1966", 0.88)])
+def test_the_ratings_recipe(reference, name, target):
+    sheet = ws.read_items(reference / "phonotactics" / f"{name}_ratings.csv")
+    findings, _, _ = against_ratings([sheet], None, 10, None, False)
+    assert findings[0].simulated >= target
+
+
+def test_a_table_of_onset_counts_predicts_ratings(reference):
+    counts = ws.read_lexicon(reference / "phonotactics" / "hayes_wilson2008_onsets.csv")
+    model = ws.PhonotacticModel(80, output="softmax", weighting="linear", extra_symbols="ZH")
+    sheet = ws.read_items(reference / "phonotactics" / "scholes1966_ratings.csv")
+    assert correlate_ratings(ws.Pool(model, 8).fit(counts).averaged(), sheet)["r"][0] >= 0.88
