@@ -38,7 +38,9 @@ def pytest_terminal_summary(terminalreporter, config):
     jobs = defaultdict(dict)
     for run in config._benchmarksession.benchmarks:
         if run.stats:
-            jobs[run.group][run.extra_info["tool"]] = 1e6 * run.stats.min / run.extra_info["units"]
+            jobs[run.extra_info["job"]][run.extra_info["tool"]] = (
+                1e6 * run.stats.min / run.extra_info["units"]
+            )
     terminalreporter.section(f"microseconds a unit, best round, on {isa.name()}")
     for job, times in jobs.items():
         peers = {tool: time for tool, time in times.items() if tool != "wordsim"}

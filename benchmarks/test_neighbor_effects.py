@@ -15,16 +15,14 @@ SETTINGS = pd.DataFrame(VALUES, columns=peers.COLUMNS)
 
 
 def test_wordsim(benchmark):
-    benchmark.group = JOB
-    benchmark.extra_info.update(tool="wordsim", units=len(SETTINGS))
+    benchmark.extra_info.update(job=JOB, tool="wordsim", units=len(SETTINGS))
     table = benchmark.pedantic(lambda: neighbor_effects(SETTINGS, jobs=1), rounds=7, warmup_rounds=1)
     assert len(table) == 8 * len(SETTINGS)
 
 
 @pytest.mark.parametrize(("tool", "peer"), [("Numba", peers.with_numba), ("JAX vmap", peers.with_jax)])
 def test_peer(benchmark, tool, peer):
-    benchmark.group = JOB
-    benchmark.extra_info.update(tool=tool, units=len(SETTINGS))
+    benchmark.extra_info.update(job=JOB, tool=tool, units=len(SETTINGS))
     theirs = benchmark.pedantic(peer, (VALUES,), rounds=2, warmup_rounds=1)
     ours = neighbor_effects(SETTINGS)[["test_cycles", "control_cycles"]]
     np.testing.assert_allclose(theirs.reshape(-1, 2), ours, rtol=0, atol=1e-7)

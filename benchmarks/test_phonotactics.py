@@ -15,8 +15,8 @@ pools = pytest.mark.parametrize("members", [1, 16])
 
 
 def label(benchmark, hidden, members, tool, units):
-    benchmark.group = f"recurrent, {hidden} hidden" + f", pool of {members}" * (members > 1)
-    benchmark.extra_info.update(tool=tool, units=units)
+    job = f"recurrent, {hidden} hidden" + f", pool of {members}" * (members > 1)
+    benchmark.extra_info.update(job=job, tool=tool, units=units)
 
 
 @sizes

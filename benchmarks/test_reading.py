@@ -13,8 +13,7 @@ PEER_TRIALS = 8_000
 def test_wordsim(benchmark):
     english = ws.lexicons.english()
     reader = benchmark.pedantic(lambda: ws.ReadingModel().fit(english, epochs=250), rounds=5)
-    benchmark.group = "reading"
-    benchmark.extra_info.update(tool="wordsim", units=reader.trials_)
+    benchmark.extra_info.update(job="reading", tool="wordsim", units=reader.trials_)
     assert reader.score(english)["correct"].mean() > 0.9
 
 
@@ -30,8 +29,7 @@ def test_peer(benchmark, peer):
     def run(trials):
         return PEERS[peer](*weights, *patterns, trials, network.rate, network.momentum)
 
-    benchmark.group = "reading"
-    benchmark.extra_info.update(tool=peer, units=len(order))
+    benchmark.extra_info.update(job="reading", tool=peer, units=len(order))
     benchmark.pedantic(run, (order,), rounds=5, warmup_rounds=1)
     reader.present(english.take(order[:100]))
     for theirs, ours in zip(run(order[:100]), network.layers.values(), strict=True):

@@ -19,8 +19,7 @@ def network():
 
 def test_wordsim(benchmark, network):
     words = list(dict.fromkeys(network.lexicon.words))
-    benchmark.group = JOB
-    benchmark.extra_info.update(tool="wordsim", units=len(words))
+    benchmark.extra_info.update(job=JOB, tool="wordsim", units=len(words))
     table = benchmark.pedantic(lambda: network.recognize(words, jobs=1), rounds=4, warmup_rounds=1)
     assert table["correct"].mean() > 0.99
 
@@ -30,8 +29,7 @@ def test_peer(benchmark, network, tool, peer, step):
     frequencies = network.lexicon.to_frame().groupby("word", sort=False)["frequency"].sum()
     words = frequencies.index.to_numpy()
     lexicon, items = peers.Lexicon(words, frequencies.to_numpy()), np.arange(0, len(words), step)
-    benchmark.group = JOB
-    benchmark.extra_info.update(tool=tool, units=len(items))
+    benchmark.extra_info.update(job=JOB, tool=tool, units=len(items))
     winners, times = benchmark.pedantic(peer, (lexicon, items), rounds=3, warmup_rounds=1)
     ours = network.recognize(words[items].tolist())
     np.testing.assert_allclose(times, ours["cycles"], rtol=0, atol=1e-9)

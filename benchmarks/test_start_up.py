@@ -11,8 +11,7 @@ import pytest
     [("wordsim", ["-m", "wordsim", "--help"]), ("bare import", ["-c", "import numpy, typer"])],
 )
 def test_start_up(benchmark, tool, arguments):
-    benchmark.group = "start-up"
-    benchmark.extra_info.update(tool=tool, units=1)
+    benchmark.extra_info.update(job="start-up", tool=tool, units=1)
     done = benchmark.pedantic(
         subprocess.run, ([sys.executable, *arguments],), {"capture_output": True}, rounds=15
     )

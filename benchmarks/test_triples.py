@@ -21,7 +21,6 @@ def test_triples(benchmark, tool):
     words = list(islice(cycle(ws.lexicons.english_large().words), WORDS))
     coding = ws.reading.Triples.random()
     encode = coding.encode if tool == "wordsim" else PEERS[tool](coding.alphabet, coding.tables)
-    benchmark.group = "coding 100,000 words as triples"
-    benchmark.extra_info.update(tool=tool, units=WORDS)
+    benchmark.extra_info.update(job="coding 100,000 words as triples", tool=tool, units=WORDS)
     patterns = benchmark.pedantic(encode, [words], rounds=20, warmup_rounds=2)
     assert np.array_equal(patterns, coding.encode(words))

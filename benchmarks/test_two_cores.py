@@ -17,6 +17,7 @@ def test_pool(benchmark, name, tool, jobs):
     model, seeds, lexicon = POOLS[name]
     words = lexicon()
     pool = benchmark.pedantic(lambda: ws.Pool(model, seeds).fit(words, jobs=jobs), rounds=3)
-    benchmark.group = f"two cores, {name}"
-    benchmark.extra_info.update(tool=tool, units=sum(member.trials_ for member in pool))
+    benchmark.extra_info.update(
+        job=f"two cores, {name}", tool=tool, units=sum(member.trials_ for member in pool)
+    )
     assert pool.members[0].loss(words) == model.fit(words).loss(words)

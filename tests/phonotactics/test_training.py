@@ -12,7 +12,7 @@ def weights(model):
 
 
 def test_the_defaults_are_the_papers():
-    lexicon = ws.Lexicon(phonemes=tuple((f"p{n}", f"p{n + 1}") for n in range(43)))
+    lexicon = ws.Lexicon(phonemes=tuple((f"p{n}", f"p{n + 1}") for n in range(43)) * 20)
     model = ws.PhonotacticModel().fit(lexicon, 0)
     assert model.network_.input_weights.shape == (45, 40)
     assert model.network_.output_weights.shape == (40, 45)
@@ -72,6 +72,18 @@ def test_a_run_that_diverges_says_so_and_scores_stay_finite(words, output):
     with pytest.warns(ws.WordsimWarning, match="diverged"):
         model = ws.PhonotacticModel(output=output, rate=1e3).fit(words, 2)
     assert np.isfinite(model.score(words)[["log_probability", "min_activation"]]).all(axis=None)
+
+
+@pytest.mark.parametrize("size", [2, 5, 20, 100])
+def test_the_defaults_learn_a_small_lexicon(words, size):
+    few = words.take(np.arange(size) * (len(words) // size))
+    assert ws.PhonotacticModel().fit(few).loss(few) < np.log2(len(few.inventory) + 1) - 0.1
+
+
+def test_three_words_are_enough_for_the_opening_example():
+    model = ws.PhonotacticModel().fit(["n ɛ t", "n ɛ t s", "n ɛ t ʋ ɛ r k"], epochs=300)
+    activations = model.successors("n ɛ t")
+    assert activations[["#", "s", "ʋ"]].min() > 2 * activations.drop(["#", "s", "ʋ"]).max()
 
 
 def compounds(parts, count):

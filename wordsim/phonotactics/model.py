@@ -112,7 +112,9 @@ class PhonotacticModel(Learner[Recurrent], Predictor):
 
     def _start(self, lexicon: Lexicon) -> Recurrent:
         inventory, mean_length = self._inventory(lexicon), float(lexicon.coded(self.form).lengths.mean())
-        defaults, bias = suited(self.output, self.hidden, mean_length + 1, len(inventory) + 1)
+        weighting = self._given(DEFAULTS[self.output]).weighting
+        trials = int(presentations(lexicon, lexicon, weighting, self.max_presentations).sum())
+        defaults, bias = suited(self.output, self.hidden, mean_length + 1, len(inventory) + 1, trials)
         self._training = self._given(defaults)
         network = Recurrent(
             len(inventory) + 1,
@@ -153,7 +155,8 @@ class PhonotacticModel(Learner[Recurrent], Predictor):
         before = self._surprisals(sample).mean()
         super()._train(lessons, epochs, rate, callback, progress)
         after, chance = self._surprisals(sample).mean(), math.log2(len(self.symbols_))
-        if after > max(before, chance + 0.25):
+        # Outputs that are all pinned to zero guess evenly, and so do no worse than chance.
+        if after > max(before, chance + 0.25) or self._targets(sample)[0].max() < 1e-6:
             warnings.warn(
                 f"training diverged: after epoch {self.epochs_} the network needs {after:.1f} bits a symbol "
                 f"for its own words, and guessing needs {chance:.1f}. Lower rate or momentum",

@@ -23,10 +23,12 @@ class Training(NamedTuple):
 DEFAULTS = {"logistic": Training(0.3, 0.7, "log"), "softmax": Training(0.05, 0.9, "none")}
 # The largest task that those values learn: mean steps a word, symbols, hidden units, and their product.
 USUAL_STEPS, USUAL_SYMBOLS, USUAL_HIDDEN, USUAL_LOAD = 10, 64, 100, 16_000
+# An epoch of fewer words than this is too short for the rate to fall by a whole step.
+FEWEST_TRIALS = 500
 
 
-def suited(output: str, hidden: int, steps: float, symbols: int) -> tuple[Training, float]:
-    """The default training for words of `steps` on average, and the shift of the initial output biases."""
+def suited(output: str, hidden: int, steps: float, symbols: int, trials: int) -> tuple[Training, float]:
+    """The default training for epochs of `trials` words of `steps`, and the output biases' initial shift."""
     rate, decay, weighting = DEFAULTS[output]
     outsize = steps > USUAL_STEPS or symbols > USUAL_SYMBOLS
     # One update sums the gradients of a whole word.
@@ -35,8 +37,9 @@ def suited(output: str, hidden: int, steps: float, symbols: int) -> tuple[Traini
     if output == "logistic":
         excess = max(1, hidden / USUAL_HIDDEN)
         rate /= excess * math.sqrt(excess)
-        if outsize or steps * symbols * hidden > USUAL_LOAD:
+        if outsize or trials < FEWEST_TRIALS or steps * symbols * hidden > USUAL_LOAD:
             # From one half, the summed error would drive every output into the flat tail for good.
             bias = -round(math.log(symbols), 2)
     slow = outsize or rate < DEFAULTS[output].rate
-    return Training(rate, 0.9 if slow else decay, weighting), bias
+    decay = round((0.9 if slow else decay) ** min(1, trials / FEWEST_TRIALS), 4)
+    return Training(rate, decay, weighting), bias
