@@ -19,7 +19,7 @@ lint: $(VENV)/has-dev
 	$(BIN)/mypy
 
 bench: $(VENV)/has-bench
-	$(BIN)/python -m pytest benchmarks
+	$(BIN)/python -m pytest benchmarks --benchmark-quiet
 
 sanitize: $(VENV)/has-dev
 	tools/check_build.sh $(BIN)/python sanitize

@@ -2,6 +2,7 @@
 
 import os
 from collections import defaultdict
+from statistics import median
 
 import pytest
 
@@ -12,6 +13,7 @@ for name in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):
     os.environ.pop(name, None)
 
 CORES = sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else []
+LAPS = 5
 
 
 def pin(cores):
@@ -24,6 +26,11 @@ def pytest_configure():
     pin(CORES[-1:])
 
 
+@pytest.fixture(scope="module", autouse=True, params=range(LAPS), ids="lap{}".format)
+def lap():
+    """A machine's speed drifts, so the tools of a job take turns."""
+
+
 @pytest.fixture
 def two_cores():
     pin(CORES[-2:])
@@ -31,21 +38,25 @@ def two_cores():
     pin(CORES[-1:])
 
 
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: (item.path, item.callspec.params["lap"]))
+
+
 @pytest.hookimpl(trylast=True)
 def pytest_terminal_summary(terminalreporter, config):
     from wordsim._kernels import isa
 
-    jobs = defaultdict(dict)
+    laps = defaultdict(lambda: defaultdict(list))
     for run in config._benchmarksession.benchmarks:
-        if run.stats:
-            jobs[run.extra_info["job"]][run.extra_info["tool"]] = (
-                1e6 * run.stats.min / run.extra_info["units"]
-            )
-    terminalreporter.section(f"microseconds a unit, best round, on {isa.name()}")
-    for job, times in jobs.items():
-        peers = {tool: time for tool, time in times.items() if tool != "wordsim"}
-        ratio = f"{min(peers.values()) / times['wordsim']:.2f}x" if peers and "wordsim" in times else ""
-        listed = ", ".join(
-            f"{tool} {time:.4g}" for tool, time in sorted(times.items(), key=lambda pair: pair[1])
-        )
-        terminalreporter.line(f"{job:34}{ratio:>8}   {listed}")
+        if run.stats and (info := run.extra_info):
+            laps[info["job"]][info["tool"]].append(1e6 * run.stats.median / info["units"])
+    terminalreporter.section(f"ratio (its range over laps), and median microseconds a unit, on {isa.name()}")
+    for job, tools in laps.items():
+        times = {tool: median(values) for tool, values in tools.items()}
+        ranked = sorted(times, key=times.get)
+        ratio = ""
+        if "wordsim" in tools and (peers := [tool for tool in ranked if tool != "wordsim"]):
+            ratios = [theirs / ours for theirs, ours in zip(tools[peers[0]], tools["wordsim"], strict=False)]
+            ratio = f"{median(ratios):.2f}x ({min(ratios):.2f} to {max(ratios):.2f})"
+        listed = ", ".join(f"{tool} {times[tool]:.4g}" for tool in ranked)
+        terminalreporter.line(f"{job}: {ratio}   {listed}")

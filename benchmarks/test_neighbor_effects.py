@@ -20,9 +20,12 @@ def test_wordsim(benchmark):
     assert len(table) == 8 * len(SETTINGS)
 
 
-@pytest.mark.parametrize(("tool", "peer"), [("Numba", peers.with_numba), ("JAX vmap", peers.with_jax)])
-def test_peer(benchmark, tool, peer):
-    benchmark.extra_info.update(job=JOB, tool=tool, units=len(SETTINGS))
-    theirs = benchmark.pedantic(peer, (VALUES,), rounds=2, warmup_rounds=1)
-    ours = neighbor_effects(SETTINGS)[["test_cycles", "control_cycles"]]
+# JAX works in batches of 100, so a tenth of the settings gives its rate.
+@pytest.mark.parametrize(
+    ("tool", "peer", "count"), [("Numba", peers.with_numba, 10_000), ("JAX vmap", peers.with_jax, 1_000)]
+)
+def test_peer(benchmark, tool, peer, count):
+    benchmark.extra_info.update(job=JOB, tool=tool, units=count)
+    theirs = benchmark.pedantic(peer, (VALUES[:count],), rounds=1, warmup_rounds=1)
+    ours = neighbor_effects(SETTINGS[:count])[["test_cycles", "control_cycles"]]
     np.testing.assert_allclose(theirs.reshape(-1, 2), ours, rtol=0, atol=1e-7)

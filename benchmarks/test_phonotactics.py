@@ -8,33 +8,31 @@ from benchmarks.peers.srn import PEERS
 
 WEIGHTS = ("input_weights", "hidden_bias", "context_weights", "output_weights", "output_bias")
 # A peer's rate does not depend on how far it has learned, so some thousands of words give it.
-PEER_TRIALS = {"numba": 20_000, "jax": 10_000, "torch": 1_000}
-
-sizes = pytest.mark.parametrize("hidden", [20, 40, 80])
-pools = pytest.mark.parametrize("members", [1, 16])
+PEER_TRIALS = {"numba": 60_000, "jax": 6_000, "torch": 400}
 
 
-def label(benchmark, hidden, members, tool, units):
+@pytest.mark.parametrize("tool", ["wordsim", *PEERS])
+@pytest.mark.parametrize("members", [1, 16])
+@pytest.mark.parametrize("hidden", [20, 40, 80])
+def test_recurrent(benchmark, hidden, members, tool):
+    units = (
+        ours(benchmark, hidden, members) if tool == "wordsim" else theirs(benchmark, hidden, members, tool)
+    )
     job = f"recurrent, {hidden} hidden" + f", pool of {members}" * (members > 1)
     benchmark.extra_info.update(job=job, tool=tool, units=units)
 
 
-@sizes
-@pools
-def test_wordsim(benchmark, hidden, members):
+def ours(benchmark, hidden, members):
     dutch, model = ws.lexicons.dutch(), ws.PhonotacticModel(hidden=hidden)
     if members == 1:
-        trained = [benchmark.pedantic(lambda: model.fit(dutch), rounds=7)]
+        trained = [benchmark.pedantic(lambda: model.fit(dutch), rounds=3)]
     else:
-        trained = benchmark.pedantic(lambda: ws.Pool(model, members).fit(dutch, jobs=1), rounds=2).members
-    label(benchmark, hidden, members, "wordsim", sum(member.trials_ for member in trained))
+        trained = benchmark.pedantic(lambda: ws.Pool(model, members).fit(dutch, jobs=1), rounds=1).members
     assert all(member.loss(dutch) < 3.3 for member in trained)
+    return sum(member.trials_ for member in trained)
 
 
-@sizes
-@pools
-@pytest.mark.parametrize("peer", PEERS)
-def test_peer(benchmark, hidden, members, peer):
+def theirs(benchmark, hidden, members, peer):
     dutch = ws.lexicons.dutch()
     coded = dutch.coded("phonemes")
     words = np.zeros((len(dutch), coded.lengths.max() + 2), np.int32)
@@ -43,7 +41,7 @@ def test_peer(benchmark, hidden, members, peer):
     weights = [[getattr(model.network_, name).copy() for name in WEIGHTS] for model in models]
     # Words are drawn as often as the model itself presents them, since frequent words are shorter.
     times = ws.phonotactics.weighting.presentations(dutch, dutch, "log", None)
-    shape = members, PEER_TRIALS[peer] // min(members, 4)
+    shape = members, PEER_TRIALS[peer] // members
     orders = np.random.default_rng(1).choice(len(dutch), shape, p=times / times.sum())
 
     def run(orders):
@@ -55,8 +53,8 @@ def test_peer(benchmark, hidden, members, peer):
             PEERS[peer](own, *shared, order, rates, 0.7) for own, order in zip(weights, orders, strict=True)
         ]
 
-    label(benchmark, hidden, members, peer, orders.size)
     benchmark.pedantic(run, (orders,), rounds=3, warmup_rounds=1)
-    ours = models[-1].present(dutch.take(orders[-1, :100]), rate=0.3).network_
-    for theirs, name in zip(run(orders[:, :100])[-1], WEIGHTS, strict=True):
-        np.testing.assert_allclose(theirs, getattr(ours, name), atol=1e-4)
+    expected = models[-1].present(dutch.take(orders[-1, :100]), rate=0.3).network_
+    for found, name in zip(run(orders[:, :100])[-1], WEIGHTS, strict=True):
+        np.testing.assert_allclose(found, getattr(expected, name), atol=1e-4)
+    return orders.size

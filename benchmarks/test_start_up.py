@@ -13,6 +13,6 @@ import pytest
 def test_start_up(benchmark, tool, arguments):
     benchmark.extra_info.update(job="start-up", tool=tool, units=1)
     done = benchmark.pedantic(
-        subprocess.run, ([sys.executable, *arguments],), {"capture_output": True}, rounds=15
+        subprocess.run, ([sys.executable, *arguments],), {"capture_output": True}, rounds=7
     )
     assert done.returncode == 0

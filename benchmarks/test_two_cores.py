@@ -16,7 +16,7 @@ POOLS = {
 def test_pool(benchmark, name, tool, jobs):
     model, seeds, lexicon = POOLS[name]
     words = lexicon()
-    pool = benchmark.pedantic(lambda: ws.Pool(model, seeds).fit(words, jobs=jobs), rounds=3)
+    pool = benchmark.pedantic(lambda: ws.Pool(model, seeds).fit(words, jobs=jobs), rounds=1)
     benchmark.extra_info.update(
         job=f"two cores, {name}", tool=tool, units=sum(member.trials_ for member in pool)
     )

@@ -3,20 +3,6 @@
 
 #include "vector.h"
 
-#ifdef _MSC_VER
-#include <intrin.h>
-#define ROLLED
-INLINE int lowest_bit(uint64_t bits) {
-    unsigned long position;
-    _BitScanForward64(&position, bits);
-    return (int)position;
-}
-#else
-#define lowest_bit __builtin_ctzll
-/* A loop that is unrolled first is no longer vectorised. */
-#define ROLLED _Pragma("GCC unroll 1")
-#endif
-
 #define ROW_VECTORS (IAC_WIDTH / DOUBLE_LANES)
 #define ROUNDER 6755399441055744.0 /* adding 1.5 * 2^52 leaves a whole number in the low bits */
 #define LN2_HIGH 0.6931471805599453

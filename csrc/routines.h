@@ -12,6 +12,7 @@
 #include "iac.h"
 #include "rows.h"
 #include "srn.h"
+#include "triples.h"
 
 #if defined(__x86_64__) || defined(_M_X64)
 #define WORDSIM_X86
@@ -26,6 +27,7 @@ typedef struct {
     const BackpropRoutines *backprop;
     const SrnRoutines *srn;
     const IacRoutines *iac;
+    const TripleRoutines *triples;
 } Routines;
 
 /* The instruction sets that this processor runs, best first; NULL past the last. */

@@ -6,19 +6,33 @@
 /* Two rows of this many accumulators fit the sixteen registers of AVX2. */
 #define BLOCK 6
 
-/* Runs `statement` on even blocks of columns: `column` is the first float, and `n` a constant count of vectors. */
-#define FOR_BLOCKS(width, statement)                                                                        \
-    for (int left = vectors_for(width), column = 0, size; left > 0; left -= size, column += size * LANES) { \
-        size = left <= BLOCK ? left : left <= 2 * BLOCK ? (left + 1) / 2 : BLOCK - 1;                       \
-        switch (size) {                                                                                     \
-        case 1: { enum { n = 1 }; statement; break; }                                                       \
-        case 2: { enum { n = 2 }; statement; break; }                                                       \
-        case 3: { enum { n = 3 }; statement; break; }                                                       \
-        case 4: { enum { n = 4 }; statement; break; }                                                       \
-        case 5: { enum { n = 5 }; statement; break; }                                                       \
-        default: { enum { n = 6 }; statement; }                                                             \
-        }                                                                                                   \
+/* Runs `statement` with `name` a constant equal to `value`, which is from 1 to `most`, and at most 6. */
+#define WITH_CONSTANT(name, value, most, ...)                           \
+    switch (value) {                                                    \
+    case 1: { enum { name = 1 }; __VA_ARGS__; } break;                  \
+    case 2: if (2 <= (most)) { enum { name = 2 }; __VA_ARGS__; } break; \
+    case 3: if (3 <= (most)) { enum { name = 3 }; __VA_ARGS__; } break; \
+    case 4: if (4 <= (most)) { enum { name = 4 }; __VA_ARGS__; } break; \
+    case 5: if (5 <= (most)) { enum { name = 5 }; __VA_ARGS__; } break; \
+    default: if (6 <= (most)) { enum { name = 6 }; __VA_ARGS__; }       \
     }
+
+/* The last two pieces are about equal, since a small one makes poor use of the pipelines. */
+INLINE int piece_size(int left, int most) { return left <= most ? left : left < 2 * most ? (left + 1) / 2 : most; }
+
+/* Cuts `total` into pieces of at most `most`, and runs `statement` on each: it starts at `first`, and its size
+ * is the constant `name`. */
+#define FOR_PIECES(first, name, total, most, ...)                            \
+    for (int first = 0, name##_left = (total), name##_size; name##_left > 0; \
+         name##_left -= name##_size, first += name##_size) {                 \
+        name##_size = piece_size(name##_left, most);                         \
+        WITH_CONSTANT(name, name##_size, most, __VA_ARGS__)                  \
+    }
+
+/* Runs `statement` on blocks of columns: `column` is the first float, and `n` a constant count of vectors. */
+#define FOR_BLOCKS_OF(most, width, ...) \
+    FOR_PIECES(vector, n, vectors_for(width), most, const int column = vector * LANES; __VA_ARGS__)
+#define FOR_BLOCKS(width, ...) FOR_BLOCKS_OF(BLOCK, width, __VA_ARGS__)
 
 INLINE void accumulate(vf *sums, float value, const float *row, int n) {
     UNROLL for (int i = 0; i < n; i++) sums[i] = vf_fma(vf_set(value), vf_load(row + i * LANES), sums[i]);

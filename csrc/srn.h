@@ -17,11 +17,10 @@ typedef struct {
     /* Turns one step's output activations into deltas, learning rate included. */
     void (*output_deltas)(float *activations, const float *targets, const float *live, float rate, int softmax,
                           int width);
-    /* errors[j] = row j . deltas, for each row after the bias */
-    void (*send_back)(const Matrix *output, const float *deltas, float *errors);
-    /* Turns a step's errors into deltas, adding what returns from the deltas of the `next` step, if any. */
-    void (*retreat)(const Matrix *context, const float *next, const float *state, float *errors);
-    /* One update with momentum, from the gradient summed over the steps. */
+    /* A step's hidden deltas, from those of its outputs and those of the `next` step, if there is one. */
+    void (*retreat)(const Matrix *output, const Matrix *context, const float *output_deltas, const float *next,
+                    const float *state, float *deltas);
+    /* One update with momentum, from the gradient summed over one or more steps. */
     void (*update)(const Matrix *matrix, const Steps *senders, const Steps *deltas, int steps, float momentum);
     /* Adds value * deltas to a row's changes. */
     void (*nudge)(const Matrix *matrix, int row, float value, const float *deltas);

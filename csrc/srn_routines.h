@@ -14,34 +14,27 @@ static void advance(const Matrix *context, const float *previous, float *state) 
     FOR_BLOCKS(m.columns, advance_block(m.weights + column, m.row_stride, previous, count, state + column, n))
 }
 
-/* sums[r] += sum over k of a[r * across + k * along] * row k of b, for `height` of one or two. */
-INLINE void multiply(vf sums[2][BLOCK], const float *a, ptrdiff_t across, ptrdiff_t along, const float *b,
-                     ptrdiff_t stride, int count, int height, int n) {
-    for (int k = 0; k < count; k++, a += along, b += stride) {
-        vf first = vf_set(a[0]), last = vf_set(a[(height - 1) * across]);
+/* Products take several steps at once: as many as there are registers for, given `n` vectors a step. */
+#define MOST_STEPS 6
+#define FITTING(n) ((REGISTERS - 2) / ((n) + 1))
+#define STEPS_FOR(n) (FITTING(n) > MOST_STEPS ? MOST_STEPS : FITTING(n))
+
+INLINE void emit_block(Matrix m, Steps states, Steps out, int first, int column, int steps, int n) {
+    const float *sent = states.values + first * states.stride - 1, *weights = m.weights + column;
+    vf sums[MOST_STEPS][BLOCK];
+    UNROLL for (int t = 0; t < steps; t++) {
+        UNROLL for (int i = 0; i < n; i++) sums[t][i] = vf_set(0.0f);
+    }
+    for (int row = 0; row < m.rows; row++, weights += m.row_stride) {
         UNROLL for (int i = 0; i < n; i++) {
-            vf row = vf_hold(vf_load(b + i * LANES));
-            sums[0][i] = vf_fma(first, row, sums[0][i]);
-            if (height == 2) sums[1][i] = vf_fma(last, row, sums[1][i]);
+            vf weight = vf_hold(vf_load(weights + i * LANES));
+            UNROLL for (int t = 0; t < steps; t++)
+                sums[t][i] = vf_fma(vf_set(sent[t * states.stride + row]), weight, sums[t][i]);
         }
     }
-}
-
-/* Runs `statement` on rows two at a time, with `height` a constant. */
-#define FOR_PAIRS(row, count, statement)                                   \
-    for (int row = 0; row < (count); row += 2) {                           \
-        if (row + 1 < (count)) { enum { height = 2 }; statement; }         \
-        else { enum { height = 1 }; statement; }                           \
-    }
-
-INLINE void emit_block(Matrix m, Steps states, Steps out, int step, int column, int height, int n) {
-    vf sums[2][BLOCK];
-    UNROLL for (int i = 0; i < n; i++) sums[0][i] = sums[1][i] = vf_set(0.0f);
-    multiply(sums, states.values + step * states.stride - 1, states.stride, 1, m.weights + column, m.row_stride,
-             m.rows, height, n);
-    UNROLL for (int r = 0; r < height; r++) {
+    UNROLL for (int t = 0; t < steps; t++) {
         UNROLL for (int i = 0; i < n; i++)
-            vf_store(out.values + (step + r) * out.stride + column + i * LANES, sums[r][i]);
+            vf_store(out.values + (first + t) * out.stride + column + i * LANES, sums[t][i]);
     }
 }
 
@@ -72,7 +65,7 @@ static void emit(const Matrix *output, const Steps *states, int steps, int softm
                  const Steps *activations) {
     const Matrix m = *output;
     const Steps in = *states, out = *activations;
-    FOR_BLOCKS(m.columns, FOR_PAIRS(step, steps, emit_block(m, in, out, step, column, height, n)))
+    FOR_BLOCKS(m.columns, FOR_PIECES(first, count, steps, STEPS_FOR(n), emit_block(m, in, out, first, column, count, n)))
     if (softmax)
         for (int step = 0; step < steps; step++) softmax_of(out.values + step * out.stride, live, m.columns);
     else
@@ -88,49 +81,68 @@ static void output_deltas(float *activations, const float *targets, const float 
     }
 }
 
-/* The dot products of LANES rows with `deltas`. */
-INLINE vf row_dots(const float *rows, ptrdiff_t stride, const float *deltas, int width) {
-    vf sums[LANES][PARTS], folded[LANES];
-    UNROLL for (int p = 0; p < PARTS; p++) {
-        UNROLL for (int r = 0; r < LANES; r++) sums[r][p] = vf_set(0.0f);
-        for (int i = p * LANES; i < width; i += SUM_LANES) {
-            vf delta = vf_load(deltas + i);
-            UNROLL for (int r = 0; r < LANES; r++) sums[r][p] = vf_fma(vf_load(rows + r * stride + i), delta, sums[r][p]);
+/* Adds the products of `height` rows with `deltas` to one part of each row's logical lanes. */
+INLINE void add_products(vf *sums, const float *rows, ptrdiff_t stride, const float *deltas, int width, int part,
+                         int height) {
+    for (int i = part * LANES; i < width; i += SUM_LANES) {
+        vf delta = vf_load(deltas + i);
+        const float *row = rows + i;
+        UNROLL for (int r = 0; r < height; r++) {
+            if (r % 4 == 0) conceal(row);
+            sums[r] = vf_fma(vf_load(row + r % 4 * stride), delta, sums[r]);
+            if (r % 4 == 3) row += 4 * stride;
         }
     }
-    UNROLL for (int r = 0; r < LANES; r++) folded[r] = vf_fold(sums[r]);
-    return vf_totals(folded);
 }
 
-static void send_back(const Matrix *output, const float *deltas, float *errors) {
-    const Matrix m = *output;
-    for (int j = 0; j < m.rows - 1; j += LANES)
-        vf_store(errors + j, row_dots(m.weights + (j + 1) * m.row_stride, m.row_stride, deltas, m.columns));
+/* Both of a unit's errors share one sum, since totalling its lanes costs as much as the products. */
+INLINE void retreat_block(Matrix output, Matrix context, const float *output_deltas, const float *next,
+                          const float *state, float *deltas, int unit, int height) {
+    vf folded[LANES], parts[LANES][PARTS];
+    UNROLL for (int p = 0; p < PARTS; p++) {
+        vf sums[LANES];
+        UNROLL for (int r = 0; r < LANES; r++) sums[r] = vf_set(0.0f);
+        add_products(sums, output.weights + (unit + 1) * output.row_stride, output.row_stride, output_deltas,
+                     output.columns, p, height);
+        add_products(sums, context.weights + unit * context.row_stride, context.row_stride, next,
+                     next ? context.columns : 0, p, height);
+        UNROLL for (int r = 0; r < LANES; r++) parts[r][p] = sums[r];
+    }
+    UNROLL for (int r = 0; r < LANES; r++) folded[r] = vf_fold(parts[r]);
+    vf_store(deltas + unit, vf_mul(vf_totals(folded), vf_slope(vf_load(state + unit))));
 }
 
-static void retreat(const Matrix *context, const float *next, const float *state, float *errors) {
-    const Matrix m = *context;
-    for (int j = 0; j < m.rows; j += LANES) {
-        vf error = vf_load(errors + j);
-        if (next) error = vf_add(error, row_dots(m.weights + j * m.row_stride, m.row_stride, next, m.columns));
-        vf_store(errors + j, vf_mul(error, vf_slope(vf_load(state + j))));
+static void retreat(const Matrix *output, const Matrix *context, const float *output_deltas, const float *next,
+                    const float *state, float *deltas) {
+    for (int unit = 0, units = context->rows; unit < units; unit += LANES) {
+        if (units - unit > LANES / 2)
+            retreat_block(*output, *context, output_deltas, next, state, deltas, unit, LANES);
+        else
+            retreat_block(*output, *context, output_deltas, next, state, deltas, unit, LANES / 2);
     }
 }
 
-INLINE void update_block(Matrix m, Steps senders, Steps deltas, int steps, float momentum, int row, int column,
-                         int height, int n) {
-    float *weights = m.weights + row * m.row_stride + column, *changes = weights + m.plane_stride;
-    vf sums[2][BLOCK];
-    UNROLL for (int r = 0; r < height; r++) {
+/* The deltas of some steps stay in registers while the rows stream past. */
+INLINE void update_block(Matrix m, Steps senders, Steps deltas, int first, int column, float momentum, int is_last,
+                         int steps, int n) {
+    const float *sent = senders.values + first * senders.stride;
+    float *weights = m.weights + column, *changes = weights + m.plane_stride;
+    vf held[MOST_STEPS][BLOCK], decay = vf_set(first ? 1.0f : momentum);
+    UNROLL for (int t = 0; t < steps; t++) {
         UNROLL for (int i = 0; i < n; i++)
-            sums[r][i] = vf_mul(vf_set(momentum), vf_load(changes + r * m.row_stride + i * LANES));
+            held[t][i] = vf_load(deltas.values + (first + t) * deltas.stride + column + i * LANES);
     }
-    multiply(sums, senders.values + row, 1, senders.stride, deltas.values + column, deltas.stride, steps, height, n);
-    UNROLL for (int r = 0; r < height; r++) {
-        UNROLL for (int i = 0; i < n; i++) {
-            ptrdiff_t at = r * m.row_stride + i * LANES;
-            vf_store(changes + at, sums[r][i]);
-            vf_store(weights + at, vf_add(vf_load(weights + at), sums[r][i]));
+    for (int row = 0; row < m.rows; row++, weights += m.row_stride, changes += m.row_stride) {
+        vf sums[BLOCK];
+        UNROLL for (int i = 0; i < n; i++) sums[i] = vf_mul(decay, vf_load(changes + i * LANES));
+        UNROLL for (int t = 0; t < steps; t++) {
+            vf value = vf_set(sent[t * senders.stride + row]);
+            UNROLL for (int i = 0; i < n; i++) sums[i] = vf_fma(value, held[t][i], sums[i]);
+        }
+        UNROLL for (int i = 0; i < n; i++) vf_store(changes + i * LANES, sums[i]);
+        if (is_last) {
+            UNROLL for (int i = 0; i < n; i++)
+                vf_store(weights + i * LANES, vf_add(vf_load(weights + i * LANES), sums[i]));
         }
     }
 }
@@ -138,7 +150,8 @@ INLINE void update_block(Matrix m, Steps senders, Steps deltas, int steps, float
 static void update(const Matrix *matrix, const Steps *senders, const Steps *deltas, int steps, float momentum) {
     const Matrix m = *matrix;
     const Steps from = *senders, to = *deltas;
-    FOR_BLOCKS(m.columns, FOR_PAIRS(row, m.rows, update_block(m, from, to, steps, momentum, row, column, height, n)))
+    FOR_BLOCKS_OF(REGISTERS / MOST_STEPS, m.columns, FOR_PIECES(first, count, steps, MOST_STEPS,
+        update_block(m, from, to, first, column, momentum, first + count == steps, count, n)))
 }
 
 static void nudge(const Matrix *matrix, int row, float value, const float *deltas) {
@@ -147,4 +160,4 @@ static void nudge(const Matrix *matrix, int row, float value, const float *delta
         vf_store(changes + i, vf_fma(vf_set(value), vf_load(deltas + i), vf_load(changes + i)));
 }
 
-static const SrnRoutines srn_routines = {advance, emit, output_deltas, send_back, retreat, update, nudge};
+static const SrnRoutines srn_routines = {advance, emit, output_deltas, retreat, update, nudge};

@@ -1,7 +1,7 @@
 /* The vector vocabulary, mapped once to each instruction set.
  *
- * vf holds LANES floats and vd holds DOUBLE_LANES doubles. Every operation rounds as IEEE 754 says,
- * so a routine whose order of operations does not depend on LANES gives the same bits everywhere.
+ * vf holds LANES floats, vd holds DOUBLE_LANES doubles, and vb as many 64-bit words of bits. Every operation
+ * rounds as IEEE 754 says, so a routine whose order does not depend on LANES gives the same bits everywhere.
  *
  *   fma(a, b, c)    a * b + c, rounded once
  *   scale(x, n)     x * 2^k, for the integer k in the low bits of n
@@ -11,28 +11,23 @@
 #ifndef WORDSIM_VECTOR_H
 #define WORDSIM_VECTOR_H
 
+#include "compiler.h"
 #include "routines.h"
-
-#ifdef _MSC_VER
-#define INLINE static __forceinline
-#define UNROLL
-#define prefetch(address) ((void)(address))
-#else
-#define INLINE static inline __attribute__((always_inline))
-#define UNROLL _Pragma("GCC unroll 16")
-#define prefetch(address) __builtin_prefetch(address)
-#endif
 
 #if defined(TARGET_AVX512) || defined(TARGET_AVX2)
 
 #ifdef TARGET_AVX512
 #define LANES 16
+#define REGISTERS 32
 #define DOUBLE_LANES 8
 #define X86(operation) _mm512_##operation
 #define X86_BITS(type, x) _mm512_cast##type##_si512(x)
 #define X86_REAL(type, x) _mm512_castsi512_##type(x)
 typedef __m512 vf;
 typedef __m512d vd;
+typedef __m512i vb;
+#define X86_WHOLE(operation) _mm512_##operation##_si512
+#define vb_set _mm512_set1_epi64
 #define vd_if_greater(a, b, yes, no) _mm512_mask_blend_pd(_mm512_cmp_pd_mask(a, b, _CMP_GT_OQ), no, yes)
 INLINE vf vf_halves(vf a, vf b) {
     return _mm512_add_ps(_mm512_shuffle_f32x4(a, b, 0x44), _mm512_shuffle_f32x4(a, b, 0xEE));
@@ -43,12 +38,16 @@ INLINE vf vf_quarters(const vf *rows) {
 }
 #else
 #define LANES 8
+#define REGISTERS 16
 #define DOUBLE_LANES 4
 #define X86(operation) _mm256_##operation
 #define X86_BITS(type, x) _mm256_cast##type##_si256(x)
 #define X86_REAL(type, x) _mm256_castsi256_##type(x)
 typedef __m256 vf;
 typedef __m256d vd;
+typedef __m256i vb;
+#define X86_WHOLE(operation) _mm256_##operation##_si256
+#define vb_set _mm256_set1_epi64x
 #define vd_if_greater(a, b, yes, no) _mm256_blendv_pd(no, yes, _mm256_cmp_pd(a, b, _CMP_GT_OQ))
 INLINE vf vf_quarters(const vf *rows) {
     return _mm256_add_ps(_mm256_blend_ps(rows[0], rows[4], 0xF0), _mm256_permute2f128_ps(rows[0], rows[4], 0x21));
@@ -85,12 +84,20 @@ INLINE vd vd_exponent(vd x) {
     return vd_sub(biased, vd_add(whole, vd_set(1023.0)));
 }
 
+#define vb_load(p) X86_WHOLE(loadu)((const vb *)(p))
+#define vb_store(p, a) X86_WHOLE(storeu)((vb *)(p), a)
+#define vb_and X86_WHOLE(and)
+#define vb_or X86_WHOLE(or)
+#define vb_halve(a) X86(srli_epi64)(a, 1)
+
 #elif defined(TARGET_NEON)
 
 #define LANES 4
+#define REGISTERS 32
 #define DOUBLE_LANES 2
 typedef float32x4_t vf;
 typedef float64x2_t vd;
+typedef uint64x2_t vb;
 
 #define vf_load vld1q_f32
 #define vf_store vst1q_f32
@@ -122,14 +129,24 @@ typedef float64x2_t vd;
 #define vd_exponent(x) vsubq_f64(vcvtq_f64_u64(vshrq_n_u64(vreinterpretq_u64_f64(x), 52)), vdupq_n_f64(1023.0))
 #define vd_if_greater(a, b, yes, no) vbslq_f64(vcgtq_f64(a, b), yes, no)
 
+#define vb_load vld1q_u64
+#define vb_store(p, a) vst1q_u8(p, vreinterpretq_u8_u64(a))
+#define vb_set vdupq_n_u64
+#define vb_and vandq_u64
+#define vb_or vorrq_u64
+#define vb_halve(a) vshrq_n_u64(a, 1)
+
 #else /* plain C */
 
 #include <math.h>
+#include <string.h>
 
 #define LANES 4
+#define REGISTERS 16
 #define DOUBLE_LANES 1
 typedef union { float lane[LANES]; uint32_t bits[LANES]; } vf;
 typedef double vd;
+typedef uint64_t vb;
 
 #define EACH_LANE(part, value) { vf r; for (int i = 0; i < LANES; i++) r.part[i] = (value); return r; }
 static inline vf vf_load(const float *p) EACH_LANE(lane, p[i])
@@ -164,6 +181,13 @@ INLINE vd vd_scale(vd x, vd n) {
 }
 INLINE vd vd_exponent(vd x) { return ilogb(x); }
 INLINE vd vd_if_greater(vd a, vd b, vd yes, vd no) { return a > b ? yes : no; }
+
+INLINE vb vb_load(const uint64_t *p) { return *p; }
+INLINE void vb_store(uint8_t *p, vb a) { memcpy(p, &a, sizeof a); }
+INLINE vb vb_set(uint64_t x) { return x; }
+INLINE vb vb_and(vb a, vb b) { return a & b; }
+INLINE vb vb_or(vb a, vb b) { return a | b; }
+INLINE vb vb_halve(vb a) { return a >> 1; }
 
 #endif
 #endif

@@ -4,7 +4,7 @@ cimport cython
 from libc.stdint cimport int32_t, int64_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from wordsim._kernels.isa cimport SUM_LANES, flush_denormals, routines, set_float_mode
+from wordsim._kernels.isa cimport SUM_LANES, flush_denormals, prefetch, routines, set_float_mode
 from wordsim._kernels.training cimport LONGEST_IDLE, Lag, Layer, Matrix, Memory, RowRoutines, Trainer, round_up
 
 
@@ -72,6 +72,12 @@ cdef class Patterns:
             self.flags = array.view("u1")
         else:
             self.reals = array
+
+    cdef void expect(self, int64_t item) noexcept nogil:
+        cdef int line
+        if self.binary:
+            for line in range(self.width // 64 + 2):
+                prefetch(&self.flags[item, min(64 * line, self.width - 1)])
 
     cdef void read(self, int64_t item, float *out) noexcept nogil:
         if self.binary:
@@ -146,6 +152,10 @@ cdef class BackpropTrainer(Trainer):
             self.add_input(row, row, 0, False)
         self.vector.propagate(&self.hidden.matrix, self.senders, self.hidden.matrix.rows, self.activations)
         self.catch_up(self.output)
+
+    cdef void expect(self, int64_t item) noexcept nogil:
+        self.inputs.expect(item)
+        self.targets.expect(item)
 
     cdef void learn(self, int64_t item) noexcept nogil:
         cdef int k, units = self.hidden.matrix.columns

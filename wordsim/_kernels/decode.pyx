@@ -9,19 +9,8 @@ from libc.math cimport INFINITY
 from libc.stdint cimport INT64_MAX, INT64_MIN, int32_t, int64_t, uint8_t, uint64_t
 from libc.string cimport memcmp, memcpy, memmove, memset
 
+from wordsim._kernels.isa cimport lowest_bit
 from wordsim._kernels.training cimport Memory
-
-
-cdef extern from * nogil:
-    """
-    #ifdef _MSC_VER
-    #include <intrin.h>
-    static int lowest_bit(unsigned __int64 bits) { unsigned long at; _BitScanForward64(&at, bits); return at; }
-    #else
-    #define lowest_bit __builtin_ctzll
-    #endif
-    """
-    int lowest_bit(uint64_t bits)
 
 
 cdef enum:
@@ -56,7 +45,7 @@ def squared_errors(const float[:, :] outputs, const uint8_t[:, ::1] targets, dou
 
 
 cdef class TripleFit:
-    """Costs of strings under a triple coding (see encode.pyx). One thread may use it at a time."""
+    """Costs of strings, for one thread at a time. `masks[place, symbol]` has a bit for each unit, in order."""
 
     cdef const uint64_t[:, :, ::1] masks
     cdef Memory memory

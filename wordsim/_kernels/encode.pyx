@@ -1,25 +1,30 @@
 """Coarse-coded triples. A unit is on when some triple of a sequence matches all three of its tables.
 
-`masks[place, symbol]` has a bit for each unit whose table for that place holds the symbol, so a triple's
-units are the AND of three masks. The last symbol is the boundary.
+A mask has a bit for each unit whose table for a place holds a symbol, so a triple's units are the AND of
+three masks. The last symbol is the boundary.
 """
 
 from cpython.unicode cimport PyUnicode_DATA, PyUnicode_GET_LENGTH, PyUnicode_KIND, PyUnicode_READ
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
-from libc.string cimport memcpy
+
+from wordsim._kernels.isa cimport routines
 
 import numpy as np
 
-cdef enum:
-    # Masks come in blocks of this many 64-bit words, which stay in registers over a whole sequence.
-    BLOCK = 8
 
-BLOCK_UNITS = 64 * BLOCK
+cdef extern from "routines.h" nogil:
+    enum:
+        TRIPLE_BLOCK
 
-cdef uint8_t SPREAD[256][8]
-for byte in range(256):
-    for bit in range(8):
-        SPREAD[byte][bit] = byte >> bit & 1
+    ctypedef struct TripleRoutines:
+        void (*match)(uint8_t *, int, const uint64_t *, int, const int32_t *, int) noexcept nogil
+
+
+def packed(tables):
+    """Bool tables [place, symbol, unit] as masks [block, place, symbol, word], laid out as triples.h says."""
+    padded = np.pad(tables, [(0, 0), (0, 0), (0, -tables.shape[2] % TRIPLE_BLOCK)])
+    bits = padded.reshape(3, tables.shape[1], -1, 8, 64).transpose(2, 0, 1, 4, 3)
+    return np.ascontiguousarray(np.packbits(bits, axis=4, bitorder="little")[..., 0]).view(np.uint64)
 
 
 def letter_codes(list words, const int32_t[::1] table, Py_ssize_t longest):
@@ -56,33 +61,21 @@ def letter_codes(list words, const int32_t[::1] table, Py_ssize_t longest):
 
 
 def triples(
-    const uint64_t[:, :, ::1] masks, const int32_t[::1] codes, const int64_t[::1] offsets, uint8_t[:, ::1] out
+    const uint64_t[:, :, :, ::1] masks, const int32_t[::1] codes, const int64_t[::1] offsets, Py_ssize_t units
 ):
-    """Fill `out` with one row of 0 and 1 for each sequence."""
-    cdef Py_ssize_t row, i, end, block, first, units, k
-    cdef int32_t before, symbol, after, boundary = masks.shape[1] - 1
-    cdef uint64_t bits[BLOCK]
-    cdef const uint8_t *groups = <uint8_t *>bits
-    cdef const uint64_t *left
-    cdef const uint64_t *middle
-    cdef const uint64_t *right
-    cdef uint8_t *flags
+    """One row of flags for each sequence."""
+    cdef const TripleRoutines *vector = <const TripleRoutines *>routines().triples
+    cdef const int32_t *text = &codes[0] if codes.shape[0] else NULL
+    cdef Py_ssize_t row, block, first, rows = offsets.shape[0] - 1
+    # A row runs over into the next, which is written later, and the last one into spare bytes.
+    flags = np.empty(rows * units + 64, np.uint8)
+    cdef uint8_t[::1] out = flags
     with nogil:
-        for row in range(out.shape[0]):
-            end = offsets[row + 1]
-            for block in range(masks.shape[2] // BLOCK):
-                first = block * BLOCK
-                for k in range(BLOCK):
-                    bits[k] = 0
-                before = boundary
-                for i in range(offsets[row], end):
-                    symbol, after = codes[i], codes[i + 1] if i + 1 < end else boundary
-                    left, middle, right = &masks[0, before, first], &masks[1, symbol, first], &masks[2, after, first]
-                    for k in range(BLOCK):
-                        bits[k] |= left[k] & middle[k] & right[k]
-                    before = symbol
-                flags, units = &out[row, 64 * first], min(64 * BLOCK, out.shape[1] - 64 * first)
-                for k in range(units >> 3):
-                    memcpy(flags + 8 * k, SPREAD[groups[k]], 8)
-                for k in range(units & ~7, units):
-                    flags[k] = SPREAD[groups[k >> 3]][k & 7]
+        for row in range(rows):
+            for block in range(masks.shape[0]):
+                first = block * TRIPLE_BLOCK
+                vector.match(
+                    &out[row * units + first], min(<Py_ssize_t>TRIPLE_BLOCK, units - first), &masks[block, 0, 0, 0],
+                    masks.shape[2], text + offsets[row], offsets[row + 1] - offsets[row],
+                )
+    return flags[: rows * units].view(bool).reshape(rows, units)

@@ -13,16 +13,11 @@ from wordsim._kernels.iac_shared cimport (
     BIAS, INHIBITION, MINIMUM, NO_RULE, PLANES, WIDTH, Entries, IacRoutines, Rule, crossing, fill_terms,
     leader, weigh,
 )
-from wordsim._kernels.isa cimport flush_denormals, routines, set_float_mode
+from wordsim._kernels.isa cimport flush_denormals, prefetch, routines, set_float_mode
 
 import numpy as np
 
 ROW_WIDTH = WIDTH
-
-
-cdef extern from "vector.h" nogil:
-    void prefetch(const void *address)
-
 
 cdef enum:
     MOST_TALLIED = (1 << PLANES) - 1

@@ -13,6 +13,12 @@ cdef extern from "routines.h" nogil:
         const void *backprop
         const void *srn
         const void *iac
+        const void *triples
+
+
+cdef extern from "compiler.h" nogil:
+    void prefetch(const void *address)
+    int lowest_bit(uint64_t bits)
 
 
 cdef extern from "denormals.h" nogil:

@@ -2,10 +2,12 @@
 
 cimport cython
 from libc.stdint cimport int32_t, int64_t, uint64_t
-from libc.string cimport memcpy
+from libc.string cimport memcpy, memset
 
-from wordsim._kernels.isa cimport SUM_LANES, flush_denormals, routines, set_float_mode
+from wordsim._kernels.isa cimport SUM_LANES, flush_denormals, prefetch, routines, set_float_mode
 from wordsim._kernels.training cimport Lag, Layer, Matrix, Memory, RowRoutines, Trainer, round_up
+
+import numpy as np
 
 
 cdef extern from "routines.h" nogil:
@@ -17,8 +19,9 @@ cdef extern from "routines.h" nogil:
         void (*advance)(const Matrix *, const float *, float *) noexcept nogil
         void (*emit)(const Matrix *, const Steps *, int, int, const float *, const Steps *) noexcept nogil
         void (*output_deltas)(float *, const float *, const float *, float, int, int) noexcept nogil
-        void (*send_back)(const Matrix *, const float *, float *) noexcept nogil
-        void (*retreat)(const Matrix *, const float *, const float *, float *) noexcept nogil
+        void (*retreat)(
+            const Matrix *, const Matrix *, const float *, const float *, const float *, float *
+        ) noexcept nogil
         void (*update)(const Matrix *, const Steps *, const Steps *, int, float) noexcept nogil
         void (*nudge)(const Matrix *, int, float, const float *) noexcept nogil
 
@@ -49,7 +52,9 @@ cdef class Unrolled:
     # Symbol s turns on input_rows[starts[s]:starts[s + 1]], the bias among them.
     cdef const int32_t[::1] starts, input_rows
     cdef const float[::1] input_values
-    cdef int32_t *symbols
+    cdef int32_t[::1] text
+    cdef int64_t[::1] bounds
+    cdef const int32_t *symbols
     cdef Steps states, activations
     cdef float *live
 
@@ -59,7 +64,6 @@ cdef class Unrolled:
         self.input, self.context, self.output = in_place(layers[0]), in_place(layers[1]), in_place(layers[2])
         self.starts, self.input_rows, self.input_values = coding
         self.softmax, self.memory = softmax, Memory()
-        self.symbols = <int32_t *>self.memory.take((longest + 2) * sizeof(int32_t))
         self.activations = self.steps(longest + 1, self.output.columns)
         self.states = shifted(self.steps(longest + 1, SUM_LANES + self.context.columns), SUM_LANES)
         for step in range(longest + 1):
@@ -72,13 +76,22 @@ cdef class Unrolled:
         cdef Py_ssize_t stride = round_up(width, routines().lanes)
         return Steps(self.memory.floats(count * stride), stride)
 
-    cdef inline int read(self, const int32_t *codes, int length) noexcept nogil:
-        """Puts a sequence between boundaries, and returns its number of steps."""
-        cdef int step
-        for step in range(length):
-            self.symbols[step + 1] = codes[step]
-        self.symbols[0] = self.symbols[length + 1] = 0
-        return length + 1
+    cdef void load(self, const int32_t[::1] codes, const int64_t[::1] offsets) except *:
+        """Lays sequences end to end, with a boundary before and after each."""
+        cdef Py_ssize_t item, i, count = offsets.shape[0] - 1
+        self.text = np.zeros(offsets[count] - offsets[0] + count + 1, np.int32)
+        self.bounds = np.empty(count + 1, np.int64)
+        with nogil:
+            for item in range(count + 1):
+                self.bounds[item] = offsets[item] - offsets[0] + item
+            for item in range(count):
+                for i in range(offsets[item + 1] - offsets[item]):
+                    self.text[self.bounds[item] + 1 + i] = codes[offsets[item] + i]
+
+    cdef inline int choose(self, Py_ssize_t item) noexcept nogil:
+        """Turns to one of those sequences, and returns its number of steps."""
+        self.symbols = &self.text[self.bounds[item]]
+        return self.bounds[item + 1] - self.bounds[item]
 
     cdef inline void forward(self, int steps, const float *previous) noexcept nogil:
         cdef int step, start
@@ -104,10 +117,11 @@ cdef class Unrolled:
         cdef int step, steps, symbol
         cdef double total
         cdef uint64_t mode
+        self.load(codes, offsets)
         with nogil:
             mode = flush_denormals()
             for item in range(offsets.shape[0] - 1):
-                steps = self.read(&codes[0] + offsets[item], offsets[item + 1] - offsets[item])
+                steps = self.choose(item)
                 self.forward(steps, NULL)
                 for step in range(steps):
                     if target:
@@ -128,7 +142,7 @@ cdef class Unrolled:
         with nogil:
             mode = flush_denormals()
             for item in range(symbols.shape[0]):
-                self.symbols[0] = symbols[item]
+                self.symbols = &symbols[item]
                 self.forward(1, &context[item, 0])
                 self.report(0, context, item, self.states)
                 self.report(0, out, item, self.activations)
@@ -139,8 +153,6 @@ cdef class Unrolled:
 cdef class RecurrentTrainer(Trainer):
     cdef Unrolled net
     cdef Layer input
-    cdef const int32_t[::1] codes
-    cdef const int64_t[::1] offsets
     cdef Steps deltas
     cdef float *one
 
@@ -151,14 +163,17 @@ cdef class RecurrentTrainer(Trainer):
         self.net.input = self.input.matrix
         self.net.context = self.add_layer(layers[1], 0, False).matrix
         self.net.output = self.add_layer(layers[2], 0, False).matrix
-        self.codes, self.offsets = codes, offsets
-        self.deltas = self.net.steps(longest + 1, self.net.context.columns)
+        self.net.load(codes, offsets)
+        self.deltas = self.net.steps(longest + 2, self.net.context.columns)
         # A single 1 among zeros: the targets for successor s start at one - s.
         self.one = self.memory.floats(2 * self.net.activations.stride) + self.net.activations.stride
         self.one[0] = 1
 
     cdef void catch_all_up(self) noexcept nogil:
         self.catch_up(self.input)
+
+    cdef void expect(self, int64_t item) noexcept nogil:
+        prefetch(&self.net.text[self.net.bounds[item]])
 
     cdef inline void wake_inputs(self, int symbol) noexcept nogil:
         cdef int k, row
@@ -180,8 +195,7 @@ cdef class RecurrentTrainer(Trainer):
         cdef Steps states = self.net.states, outputs = self.net.activations, deltas = self.deltas
         cdef Steps states_with_bias = shifted(states, -1), later_deltas = shifted(deltas, deltas.stride)
         cdef const float *later = NULL
-        cdef int step
-        cdef int steps = self.net.read(&self.codes[0] + self.offsets[item], self.offsets[item + 1] - self.offsets[item])
+        cdef int step, steps = self.net.choose(item)
 
         for step in range(steps):
             self.wake_inputs(self.net.symbols[step])
@@ -192,12 +206,15 @@ cdef class RecurrentTrainer(Trainer):
                 at(outputs, step), self.one - self.net.symbols[step + 1], self.net.live, self.rate,
                 self.net.softmax, self.net.output.columns,
             )
-        for step in range(steps):
-            vector.send_back(&self.net.output, at(outputs, step), at(deltas, step))
-        vector.update(&self.net.output, &states_with_bias, &outputs, steps, self.momentum)
-
         for step in range(steps - 1, -1, -1):
-            vector.retreat(&self.net.context, later, at(states, step), at(deltas, step))
+            vector.retreat(
+                &self.net.output, &self.net.context, at(outputs, step), later, at(states, step), at(deltas, step)
+            )
             later = at(deltas, step)
             self.update_inputs(self.net.symbols[step], later)
-        vector.update(&self.net.context, &states, &later_deltas, steps - 1, self.momentum)
+
+        # An empty sequence gives the context no gradient, and yet its momentum acts.
+        if steps == 1:
+            memset(later_deltas.values, 0, deltas.stride * sizeof(float))
+        vector.update(&self.net.context, &states, &later_deltas, max(steps - 1, 1), self.momentum)
+        vector.update(&self.net.output, &states_with_bias, &outputs, steps, self.momentum)

@@ -52,6 +52,7 @@ cdef class Trainer:
     cdef int64_t[::1] counts
     cdef Layer add_layer(self, weights, int tile_width, bint lazy)
     cdef void set_rate(self, float rate) noexcept
+    cdef void expect(self, int64_t item) noexcept nogil
     cdef void learn(self, int64_t item) noexcept nogil
     cdef void catch_up(self, Layer layer) noexcept nogil
     cdef void catch_all_up(self) noexcept nogil

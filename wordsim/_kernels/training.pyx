@@ -96,6 +96,9 @@ cdef class Trainer:
     cdef void set_rate(self, float rate) noexcept:
         self.rate = rate
 
+    cdef void expect(self, int64_t item) noexcept nogil:
+        """Asks the memory for the next trial's example."""
+
     cdef void learn(self, int64_t item) noexcept nogil:
         """One trial."""
 
@@ -117,6 +120,7 @@ cdef class Trainer:
         with nogil:
             mode = flush_denormals()
             for trial in range(order.shape[0]):
+                self.expect(order[min(trial + 1, order.shape[0] - 1)])
                 self.learn(order[trial])
                 self.now += 1
                 if self.now == LONGEST_IDLE or (ends_epoch and trial == order.shape[0] - 1):

@@ -159,9 +159,7 @@ class Recurrent(Network[Sequences]):
 
     def _for_kernel(self, sequences: AnySequences) -> tuple[NDArray[np.int32], NDArray[np.int64], int]:
         checked = self.examples(sequences)
-        # The kernels take the address of the first code, so there must be one.
-        codes = checked.codes if checked.codes.size else np.zeros(1, np.int32)
-        return codes, checked.offsets, int(np.diff(checked.offsets).max(initial=0))
+        return checked.codes, checked.offsets, int(np.diff(checked.offsets).max(initial=0))
 
     def _unrolled(self, longest: int) -> srn.Unrolled:
         return srn.Unrolled(list(self.layers.values()), self._coding, self.output == "softmax", longest)

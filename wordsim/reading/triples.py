@@ -38,8 +38,7 @@ class Triples(Coding):
             raise InputError("triples need at least one symbol, and no middle table may hold the boundary")
         self.units = checks.whole("units", self.tables.shape[2], 1, limits.LAYER_UNITS)
         self.tables.flags.writeable = False
-        padded = np.pad(self.tables, [(0, 0), (0, 0), (0, -self.units % encode.BLOCK_UNITS)])
-        self._masks = np.packbits(padded, axis=2, bitorder="little").view(np.uint64)
+        self._masks = encode.packed(self.tables)
         letters = {ord(symbol): code for code, symbol in enumerate(self.alphabet) if len(symbol) == 1}
         self._letter_codes = np.full(max(letters, default=0) + 2, -1, np.int32)
         self._letter_codes[list(letters)] = list(letters.values())
@@ -70,9 +69,7 @@ class Triples(Coding):
         return symbols.encode(listed, self.alphabet, frame)
 
     def patterns(self, coded: Coded) -> Flags:
-        flags = np.empty((len(coded), self.units), bool)
-        encode.triples(self._masks, coded.codes, coded.offsets, flags.view(np.uint8))
-        return flags
+        return encode.triples(self._masks, coded.codes, coded.offsets, self.units)
 
     def to_state(self) -> State:
         return {"alphabet": list(self.alphabet), "tables": self.tables}
@@ -91,17 +88,19 @@ class SoundTriples(Triples, SoundCoding):
     def __init__(self, alphabet: Sequence[str], tables: Flags) -> None:
         super().__init__(alphabet, tables)
         self.inventory = self.alphabet
+        padded = np.pad(self.tables, [(0, 0), (0, 0), (0, -self.units % 64)])
+        self._unit_bits = np.packbits(padded, axis=2, bitorder="little").view(np.uint64)
 
     def correct(self, outputs: Floats, targets: Coded) -> Flags:
         """Whether no string one substitution away from the target fits strictly better."""
         unbeaten = np.empty(len(targets), bool)
-        fit = decode.TripleFit(self._masks, self.doubles)
+        fit = decode.TripleFit(self._unit_bits, self.doubles)
         fit.unbeaten(outputs, targets.codes, targets.offsets, unbeaten.view(np.uint8))
         return unbeaten
 
     def read(self, outputs: Floats, words: Sequence[str], n: int) -> list[list[Pronunciation]]:
         strings = np.full((len(outputs), n, decode.LONGEST_FOUND), -1, np.int32)
-        search = decode.TripleSearch(self._masks, self.doubles, max(BEAM_WIDTH, n), max(EDITED, n))
+        search = decode.TripleSearch(self._unit_bits, self.doubles, max(BEAM_WIDTH, n), max(EDITED, n))
         search.search(outputs, strings)
         found = self._named(strings.reshape(-1, decode.LONGEST_FOUND), np.repeat(np.array(words, object), n))
         return [list(filter(None, found[start : start + n])) for start in range(0, len(found), n)]
