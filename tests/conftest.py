@@ -24,7 +24,7 @@ def reference_table(reference):
     return lambda name: pd.read_csv(reference / f"{name}.csv", keep_default_na=False, na_values=[""])
 
 
-@pytest.fixture
+@pytest.fixture(scope="session")
 def every_isa():
     """Calls a function once under each instruction set of this machine, and returns the results by name."""
     from wordsim._kernels import isa
@@ -33,10 +33,12 @@ def every_isa():
 
     def run(function):
         results = {}
-        for name in isa.available():
-            isa.select(name)
-            results[name] = function()
+        try:
+            for name in isa.available():
+                isa.select(name)
+                results[name] = function()
+        finally:
+            isa.select(chosen)
         return results
 
-    yield run
-    isa.select(chosen)
+    return run

@@ -6,7 +6,9 @@ import pytest
 from tests.networks import oracles
 from tests.networks.oracles import FEEDFORWARD, assert_close, weights_of
 from wordsim.errors import DivergenceError, InputError
+from wordsim.lexicons import english
 from wordsim.networks import FeedForward
+from wordsim.reading import ReadingModel
 
 LOSSES = ["squared", "cross-entropy"]
 
@@ -44,6 +46,17 @@ def test_training_matches_the_oracle(every_isa, hidden, loss, real):
     network = FeedForward(37, hidden, 45, loss=loss, rate=0.05 if loss == "squared" else 0.005)
     order = np.random.default_rng(1).integers(len(inputs), size=60)
     expected = expected_after(network, inputs, targets if real else np.where(targets, 0.9, 0.1), order)
+    examples = network.examples(inputs, targets, (0.1, 0.9))
+    assert_learns_as_the_oracle(every_isa, network, examples, order, expected)
+
+
+def test_a_trained_reader_with_many_idle_units_matches_the_oracle(every_isa):
+    words = english().take(np.arange(0, 3000, 6))
+    reader = ReadingModel().fit(words, 40).present([])
+    network, (inputs, targets) = reader.network_, reader.encode(words)
+    assert (network.hidden_activations(inputs) < 2.0**-21).mean() > 0.2
+    order = np.random.default_rng(1).integers(len(inputs), size=60)
+    expected = expected_after(network, inputs, np.where(targets, 0.9, 0.1), order)
     examples = network.examples(inputs, targets, (0.1, 0.9))
     assert_learns_as_the_oracle(every_isa, network, examples, order, expected)
 

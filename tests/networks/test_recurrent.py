@@ -13,7 +13,8 @@ OUTPUTS = ["logistic", "softmax"]
 
 def sequences(symbols, count=30):
     random = np.random.default_rng(0)
-    return [[], *(random.integers(1, symbols, random.integers(1, 9)).tolist() for _ in range(count - 1))]
+    # The kernel takes up to six steps at a time, and an empty sequence has momentum but no context.
+    return [random.integers(1, symbols, (7 * number + 1) % 15).tolist() for number in range(count)]
 
 
 def features_for(symbols):

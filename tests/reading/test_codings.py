@@ -21,10 +21,10 @@ pronunciations = st.lists(st.sampled_from(ARPABET), min_size=1, max_size=9).map(
     st.sampled_from([1, 7, 64, 400, 512, 513, 1100]),
     st.integers(0, 9),
 )
-def test_letter_triples_match_the_oracle(words, units, seed):
+def test_letter_triples_match_the_oracle(every_isa, words, units, seed):
     coding = Triples.random(ALPHABET, units, seed)
     wanted = np.reshape([oracles.triple_pattern(coding, word) for word in words], (len(words), units))
-    assert np.array_equal(coding.encode(words), wanted)
+    assert all(np.array_equal(found, wanted) for found in every_isa(lambda: coding.encode(words)).values())
     assert np.array_equal(coding.encode(tuple(map(tuple, words))), wanted)
 
 

@@ -15,7 +15,7 @@ from wordsim.lexicons.notation import vowels
 from wordsim.lexicons.transcriptions import Pronunciation
 
 # Latin, Greek and Cyrillic, with or without accents.
-_PLAIN_VOWELS = "aeiouyæøœıəαεηιουωаеиоуыэюяієії"
+_PLAIN_VOWELS = "aeiouyæøœıəɛɔαεηιουωаеиоуыэюяіє"
 VOWEL_LETTERS = "".join(
     letter
     for letter in map(chr, chain(range(0x500), range(0x1E00, 0x2000)))

@@ -1,6 +1,5 @@
 """What a model is tested on: held-out words, and strings that are not words."""
 
-import unicodedata
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -10,6 +9,7 @@ from numpy.typing import NDArray
 from wordsim import checks, limits
 from wordsim.errors import InputError, listing
 from wordsim.lexicons import Items, Lexicon, nearest_distance, notation
+from wordsim.lexicons.bodies import VOWEL_LETTERS
 from wordsim.lexicons.symbols import encode
 from wordsim.networks import Sequences
 from wordsim.phonotactics import steps
@@ -18,8 +18,6 @@ from wordsim.phonotactics.steps import Integers
 from wordsim.randomness import stream
 
 RECIPES = ("uniform", "template", "recombined")
-# Latin, Greek and Cyrillic, without their accents.
-VOWEL_LETTERS = frozenset("aeiouyæøœıəɛɔαεηιουωаеиоуыэюяіє")
 
 
 def split_lexicon(
@@ -92,7 +90,7 @@ def vowel_mask(inventory: Sequence[str], form: str, vowels: Iterable[str] | None
         if unknown := sorted(map(repr, chosen - set(inventory))):
             raise InputError(f"vowels has {listing(unknown)}, which the lexicon lacks")
     elif form == "letters":
-        chosen = {letter for letter in inventory if unicodedata.normalize("NFD", letter)[0] in VOWEL_LETTERS}
+        chosen = set(VOWEL_LETTERS)
     else:
         chosen = set(notation.vowels(inventory))
     return np.array([False, *(symbol in chosen for symbol in inventory)])
