@@ -32,6 +32,10 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def workers(jobs: int | None) -> int:
+    return cores() if jobs is None else checks.whole("jobs", jobs, 1)
+
+
 def as_finished(
     function: Callable[[Job], Result],
     arguments: Iterable[Job],
@@ -39,12 +43,12 @@ def as_finished(
     executor: Executor | None = None,
 ) -> Generator[tuple[int, Future[Result]], None, None]:
     """Yield each argument's position and finished future. Closing the generator cancels the rest."""
-    workers = cores() if jobs is None else checks.whole("jobs", jobs, 1)
+    threads = workers(jobs)
     if executor is not None and not isinstance(executor, Executor):
         raise InputError(f"executor must be a concurrent.futures.Executor, not {executor!r}")
     stop = threading.Event()
     # Threads are enough, since the kernels release the GIL.
-    runner = executor or ThreadPoolExecutor(workers)
+    runner = executor or ThreadPoolExecutor(threads)
     threaded = isinstance(runner, ThreadPoolExecutor)
     task = partial(_stoppable, (*_stops.get(), stop), function) if threaded else function
     waiting: dict[Future[Result], int] = {}
@@ -81,6 +85,14 @@ def run(
             if tick:
                 tick()
     return [results[position] for position in range(len(results))]
+
+
+def in_chunks(work: Callable[[slice], Result], rows: int, size: int, jobs: int | None = None) -> list[Result]:
+    """Return `work` of each slice of `size` rows, in order. A single slice is not worth a thread."""
+    chunks = [slice(start, min(start + size, rows)) for start in range(0, rows, size)]
+    if workers(jobs) > 1 and len(chunks) > 1:
+        return run(work, chunks, jobs)
+    return [_stoppable(_stops.get(), work, chunk) for chunk in chunks]
 
 
 def _stoppable(

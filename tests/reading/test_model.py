@@ -242,3 +242,10 @@ def test_an_inconsistent_file_is_refused(which, spoil, request, tmp_path):
     storage.write(tmp_path / "spoilt.npz", "reading", state)
     with pytest.raises(ws.InputError, match="not a consistent model file"):
         ws.load(tmp_path / "spoilt.npz")
+
+
+def test_pronouncing_in_chunks_on_threads_changes_nothing(reader, monkeypatch):
+    words = reader.lexicon_.words[:40]
+    whole = reader.pronounce(words, 3)
+    monkeypatch.setattr("wordsim.reading.model.CHUNK_VALUES", 50_000)
+    pd.testing.assert_frame_equal(reader.pronounce(words, 3, jobs=2), whole)

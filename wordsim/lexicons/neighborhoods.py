@@ -111,10 +111,11 @@ def _nearest(sequences: Sequences, among: Sequences, count: int) -> NDArray[np.i
     coded_items, coded_words = encode(items, symbols), encode(words, symbols)
     index = edits.Index(coded_words.codes, coded_words.offsets, len(symbols))
     step = max(1, CHUNK_SYMBOLS // max(1, len(coded_words.codes)))
-    for start in range(0, short, step):
-        parallel.checkpoint()
-        end = min(start + step, short)
-        index.nearest(coded_items.codes, coded_items.offsets[start : end + 1], nearest[start:end])
+
+    def search(chunk: slice) -> None:
+        index.nearest(coded_items.codes, coded_items.offsets[chunk.start : chunk.stop + 1], nearest[chunk])
+
+    parallel.in_chunks(search, short, step)
     for row in range(short, len(items)):
         from rapidfuzz.distance import Levenshtein
         from rapidfuzz.process import cdist

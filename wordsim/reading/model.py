@@ -2,7 +2,7 @@
 
 import copy
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from itertools import chain
 from typing import Self, cast
@@ -23,7 +23,7 @@ from wordsim.networks import FeedForward
 from wordsim.networks.feedforward import Examples
 from wordsim.networks.network import check_learning
 from wordsim.networks.weights import Floats
-from wordsim.parallel import checkpoint
+from wordsim.parallel import Result, in_chunks
 from wordsim.randomness import stream
 from wordsim.reading import damage, regimes
 from wordsim.reading.coding import Coding, Flags, SoundCoding, rows_of
@@ -94,12 +94,15 @@ class ReadingModel(Learner[FeedForward]):
         targets = self._targets(frame, pronunciations)
         sounds = self._sound.coded(targets, frame)
         errors, correct = np.full((2, len(frame)), np.nan), np.empty(len(frame), bool)
-        for rows, inputs, heard, seen in self._passes(letters):
+
+        def judge(rows: slice, inputs: Flags, heard: Floats, seen: Floats) -> None:
             wanted = rows_of(sounds, rows)
             errors[0, rows] = self._errors(heard, self._sound.patterns(wanted))
             correct[rows] = self._sound.correct(heard, wanted)
             if self.regime.recreates_spelling:
                 errors[1, rows] = self._errors(seen, inputs)
+
+        self._passes(letters, judge)
         missing = sounds.lengths == 0
         errors[0, missing] = np.nan
         trained = np.zeros(len(frame), bool)
@@ -120,13 +123,15 @@ class ReadingModel(Learner[FeedForward]):
         sounds = self._sound.coded(self._targets(frame), frame)
         if not len(sounds.codes):
             raise InputError("the loss needs at least one item with a pronunciation")
-        errors = [
-            self._errors(heard, self._sound.patterns(rows_of(sounds, rows)))
-            for rows, _, heard, _ in self._passes(letters)
-        ]
+        errors = self._passes(
+            letters,
+            lambda rows, _, heard, __: self._errors(heard, self._sound.patterns(rows_of(sounds, rows))),
+        )
         return float(np.concatenate(errors)[sounds.lengths > 0].mean())
 
-    def pronounce(self, items: Items, n: int = 1, *, prefix: str = "") -> pd.DataFrame:
+    def pronounce(
+        self, items: Items, n: int = 1, *, prefix: str = "", jobs: int | None = None
+    ) -> pd.DataFrame:
         """The items, with the phonemes that fit the output best.
 
         With `n` above 1, an item has a row for each of its `n` best, with its rank and phonological_error.
@@ -135,15 +140,17 @@ class ReadingModel(Learner[FeedForward]):
         frame, words, letters = self._spellings(items)
         checks.within_limit("the number of pronunciations", n * len(frame), limits.ROWS)
         sheets.with_results(frame[:0], {"phonemes": []}, prefix)
-        found: list[list[Pronunciation]] = []
-        errors = [np.empty(0)]
+        found: list[list[Pronunciation]] = [[]] * len(frame)
+
+        def read(rows: slice, _: Flags, heard: Floats, __: Floats) -> NDArray[np.float64]:
+            found[rows] = best = self._sound.read(heard, words[rows], n)
+            if n == 1:
+                return np.empty(0)
+            outputs = heard.repeat(list(map(len, best)), axis=0)
+            return self._errors(outputs, self._sound.encode(list(chain(*best))))
+
         # A search costs far more than a pass through the network.
-        for rows, _, heard, _ in self._passes(letters, effort=4 * n):
-            read = self._sound.read(heard, words[rows], n)
-            found += read
-            if n > 1:
-                outputs = heard.repeat(list(map(len, read)), axis=0)
-                errors.append(self._errors(outputs, self._sound.encode(list(chain(*read)))))
+        errors = [np.empty(0), *self._passes(letters, read, jobs, effort=4 * n)]
         if n == 1:
             return sheets.with_results(
                 frame, {"phonemes": [" ".join(chain(*best)) for best in found]}, prefix
@@ -271,15 +278,22 @@ class ReadingModel(Learner[FeedForward]):
             return [() if phonemes in reasons else phonemes for phonemes in targets]
         return targets
 
-    def _passes(self, letters: Coded, effort: int = 1) -> Iterator[tuple[slice, Flags, Floats, Floats]]:
-        """For one chunk of items after another: their rows, inputs, sound outputs and spelling outputs."""
-        size = max(1, CHUNK_VALUES // (effort * (self._network.inputs + self._network.outputs)))
-        for start in range(0, len(letters), size):
-            checkpoint()
-            rows = slice(start, start + size)
+    def _passes(
+        self,
+        letters: Coded,
+        use: Callable[[slice, Flags, Floats, Floats], Result],
+        jobs: int | None = 1,
+        effort: int = 1,
+    ) -> list[Result]:
+        """Give `use` each chunk of items: their rows, inputs, sound outputs and spelling outputs."""
+
+        def forward(rows: slice) -> Result:
             inputs = self._spelling.patterns(rows_of(letters, rows))
             outputs = self._network.predict(inputs)
-            yield rows, inputs, outputs[:, : self._sound.units], outputs[:, self._sound.units :]
+            return use(rows, inputs, outputs[:, : self._sound.units], outputs[:, self._sound.units :])
+
+        size = max(1, CHUNK_VALUES // (effort * (self._network.inputs + self._network.outputs)))
+        return in_chunks(forward, len(letters), size, jobs)
 
     def _errors(self, outputs: Floats, targets: Flags) -> NDArray[np.float64]:
         errors = np.empty(len(outputs))

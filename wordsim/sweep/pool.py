@@ -128,11 +128,11 @@ class Pool(Storable):
 
     def pronounce(self, items: Items, *, jobs: int | None = None, **options: Any) -> pd.DataFrame:
         """Every reader's pronunciations."""
-        return self._by_seed(self._each("pronounce", items, jobs, options), items, options)
+        return self._by_seed(self._each("pronounce", items, jobs, options | {"jobs": 1}), items, options)
 
     def recognize(self, items: Items, *, jobs: int | None = None, **options: Any) -> pd.DataFrame:
         """Every lexical network's responses."""
-        return self._by_seed(self._each("recognize", items, jobs, options), items, options)
+        return self._by_seed(self._each("recognize", items, jobs, options | {"jobs": 1}), items, options)
 
     def best(self, validation: Items, keep: int = 1, *, jobs: int | None = None) -> Self:
         """A pool of the `keep` members with the lowest loss on these items, the best first."""

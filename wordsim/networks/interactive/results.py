@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from itertools import pairwise
 from typing import Any, Self
 
 import numpy as np
@@ -88,10 +87,6 @@ class Buffers:
 
 def share_out(work: Callable[[slice], object], rows: int, grain: int, jobs: int | None) -> None:
     """Do `work` on slices of the rows, on several threads if each gets at least `grain` rows."""
-    workers = parallel.cores() if jobs is None else checks.whole("jobs", jobs, 1)
-    pieces = min(4 * workers, rows // grain)
-    if workers == 1 or pieces < 2:
-        work(slice(0, rows))
-    else:
-        edges = [rows * piece // pieces for piece in range(pieces + 1)]
-        parallel.run(work, [slice(*edge) for edge in pairwise(edges)], workers)
+    threads = parallel.workers(jobs)
+    pieces = 1 if threads == 1 else max(1, min(4 * threads, rows // grain))
+    parallel.in_chunks(work, rows, max(1, -(-rows // pieces)), threads)

@@ -155,7 +155,7 @@ def lesions(reader: ReadingModel, materials: Materials) -> pd.DataFrame:
 
 def free_reading(reader: ReadingModel, nonwords: pd.DataFrame) -> pd.DataFrame:
     """Each nonword read aloud, and whether that is one of its accepted pronunciations."""
-    responses = reader.pronounce(nonwords[["word"]]).phonemes.tolist()
+    responses = reader.pronounce(nonwords[["word"]], jobs=1).phonemes.tolist()
     accepted = [
         response in options.split("|") for response, options in zip(responses, nonwords.accepted, strict=True)
     ]
