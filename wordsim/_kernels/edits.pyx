@@ -69,7 +69,7 @@ cdef class Index:
                     places[codes[position]] = 0
 
     cdef void search(self, const Item *item, int16_t *best, Py_ssize_t kept) noexcept nogil:
-        cdef int bound = 0, other, found, length = item.length, longest = <int>self.starts.shape[0] - 2
+        cdef int bound = 0, other, lacking, found, length = item.length, longest = <int>self.starts.shape[0] - 2
         cdef Py_ssize_t word, end
         cdef Py_ssize_t words[ABREAST]
         cdef const uint8_t *match
@@ -80,10 +80,11 @@ cdef class Index:
                     continue
                 if other == length - bound or other == length + bound:
                     self.count_unshared(item, word, end)
+                lacking = bound - max(other - length, 0)
                 while word < end and bound < best[kept - 1]:
                     found = 0
                     while found < ABREAST and word < end:
-                        match = <const uint8_t *>memchr(item.unshared + word, bound - max(other - length, 0), end - word)
+                        match = <const uint8_t *>memchr(item.unshared + word, lacking, end - word)
                         word = end
                         if match != NULL:
                             words[found] = match - item.unshared
