@@ -54,7 +54,8 @@ def theirs(benchmark, hidden, members, peer):
         ]
 
     benchmark.pedantic(run, (orders,), rounds=3, warmup_rounds=1)
-    expected = models[-1].present(dutch.take(orders[-1, :100]), rate=0.3).network_
-    for found, name in zip(run(orders[:, :100])[-1], WEIGHTS, strict=True):
-        np.testing.assert_allclose(found, getattr(expected, name), atol=1e-4)
+    # Few words, since learning magnifies differences in rounding.
+    expected = models[-1].present(dutch.take(orders[-1, :20]), rate=0.3).network_
+    for found, name in zip(run(orders[:, :20])[-1], WEIGHTS, strict=True):
+        np.testing.assert_allclose(found, getattr(expected, name), atol=2e-5)
     return orders.size

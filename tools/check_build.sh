@@ -10,7 +10,8 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 "$python" -m build --sdist --outdir "$work" "$checkout" >"$work/log" 2>&1 || { cat "$work/log"; exit 1; }
 sdist=$(echo "$work"/*.tar.gz)
-kernel_tests=(-q -p no:cacheprovider tests/networks tests/interactive tests/test_reproducible.py)
+kernel_tests=(-q -p no:cacheprovider tests/networks tests/interactive tests/test_reproducible.py
+    tests/reading/test_{codings,decoding}.py tests/lexicons/test_neighborhoods.py)
 
 build() {
     "$python" setup.py --quiet build_ext --inplace >/dev/null
@@ -83,7 +84,7 @@ neon() {
         CFLAGS="-Wall -Werror -I$root/usr/include/python3.11 -idirafter $root/usr/include" build
     local arm=(qemu-aarch64 -L "$root" -E "PYTHONPATH=$root/site" "$root/usr/bin/python3.11")
     "${arm[@]}" -m wordsim info | grep 'instruction set,neon'
-    "${arm[@]}" -m pytest -q tests/networks/test_{feedforward,recurrent}.py tests/test_reproducible.py
+    "${arm[@]}" -m pytest -q tests/networks tests/interactive tests/reading/test_codings.py tests/test_reproducible.py
 }
 
 oldest() {

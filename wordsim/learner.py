@@ -48,6 +48,10 @@ class Learner(Model, Generic[NetworkT]):
     def _rate(self, epoch: int) -> float:
         return self.network_.rate
 
+    def _settings(self) -> dict[str, object]:
+        """The values in force for parameters that may be left at None."""
+        return {}
+
     def _coding_state(self) -> State:
         """What `_start` worked out, for the model file."""
         raise NotImplementedError
@@ -82,6 +86,12 @@ class Learner(Model, Generic[NetworkT]):
     @property
     def trials_(self) -> int:
         return self.network_.trials_
+
+    def summary(self) -> dict[str, object]:
+        facts = super().summary() | self._settings()
+        if not self.is_fitted:
+            return facts | {"epochs": "not trained"}
+        return facts | {"epochs": self.epochs_, "trials": self.trials_, "lexicon": self.lexicon_}
 
     def fit(
         self,

@@ -2,6 +2,9 @@
 
 import copy
 import dataclasses
+from collections.abc import Sequence
+from html import escape
+from textwrap import shorten
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -28,9 +31,27 @@ class Storable:
         """Write a model file. An existing file is replaced only once the new one is complete."""
         storage.write(path, self.kind, self.to_state())
 
+    def summary(self) -> dict[str, object]:
+        """What a person would want to know: the settings in force, and how far any training has come."""
+        return {}
+
+    def _repr_html_(self) -> str | None:
+        rows = "".join(
+            f"<tr><th>{escape(name)}</th><td>{escape(str(value))}</td></tr>"
+            for name, value in self.summary().items()
+        )
+        return f"<table><caption>{type(self).__name__}</caption>{rows}</table>" if rows else None
+
     def __copy__(self) -> Self:
         # A shallow copy would share weights, so that training one would change the other.
         return copy.deepcopy(self)
+
+
+def joint_summary(members: Sequence[Storable]) -> dict[str, object]:
+    """The summary of models of one kind, with each different value once."""
+    each = [member.summary() for member in members]
+    merged = {name: " ".join(dict.fromkeys(str(facts.get(name)) for facts in each)) for name in each[0]}
+    return {"members": f"{len(members)} of kind {members[0].kind}", **merged}
 
 
 @dataclasses.dataclass(eq=False)
@@ -40,6 +61,13 @@ class Model(Storable):
     @property
     def parameters(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
+
+    def summary(self) -> dict[str, object]:
+        return {
+            name: value if isinstance(value, str | int | float) else shorten(str(value), 80)
+            for name, value in self.parameters.items()
+            if value is not None and not (isinstance(value, tuple) and not value)
+        }
 
     def with_parameters(self, **changes: Any) -> Self:
         """Return a new, untrained model that differs in these parameters."""

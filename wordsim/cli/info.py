@@ -1,6 +1,6 @@
 import platform
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -35,18 +35,9 @@ def _contents(path: Path) -> dict[str, object]:
 
     contents = storage.read(path)
     stored = restore(contents, path)
-    members: Any = getattr(stored, "members", [stored])
-    facts = {
+    return {
         "kind": stored.kind,
         "format": contents["format"],
         "written by": f"wordsim {contents['version']}",
+        **stored.summary(),
     }
-    if stored is not members[0]:
-        facts["members"] = f"{len(members)} of kind {members[0].kind}"
-    facts |= getattr(members[0], "parameters", {})
-    for name in ("seed", "epochs_", "trials_", "lexicon_"):
-        if hasattr(members[0], name):
-            facts[name.rstrip("_")] = " ".join(
-                dict.fromkeys(str(getattr(member, name)) for member in members)
-            )
-    return facts

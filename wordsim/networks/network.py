@@ -66,6 +66,9 @@ class Network(Model, Generic[ExamplesT]):
     def trials_(self) -> int:
         return int(self._counts[1])
 
+    def summary(self) -> dict[str, object]:
+        return super().summary() | {"epochs": self.epochs_, "trials": self.trials_}
+
     def reset(self) -> None:
         """Go back to the seed's initial weights, with every connection in place."""
         layers = {name: Weights(*shape) for name, shape in self._shapes().items()}

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from wordsim.errors import InputError
 from wordsim.lexicons import Lexicon
-from wordsim.model import Storable
+from wordsim.model import Storable, joint_summary
 from wordsim.networks import Sequences
 from wordsim.phonotactics.predictor import Predictor, Reals
 from wordsim.storage import State, fingerprint
@@ -40,6 +40,9 @@ class AveragedModel(Predictor, Storable):
 
     def __repr__(self) -> str:
         return f"<AveragedModel of {len(self.members)} networks, the first {self.members[0]!r}>"
+
+    def summary(self) -> dict[str, object]:
+        return joint_summary(self.members)
 
     @property
     def lexicons_(self) -> tuple[Lexicon, ...]:

@@ -103,6 +103,9 @@ class PhonotacticModel(Learner[Recurrent], Predictor):
     def _as_lexicon(self, words: Items) -> Lexicon:
         return lexicon_of(words, self.form)
 
+    def _settings(self) -> dict[str, object]:
+        return self.training_._asdict() if self.is_fitted else {}
+
     def _given(self, defaults: Training) -> Training:
         given = {name: value for name in Training._fields if (value := getattr(self, name)) is not None}
         return defaults._replace(**given).checked()

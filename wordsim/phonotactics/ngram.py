@@ -65,6 +65,9 @@ class NGramModel(Predictor, Model):
             raise NotFittedError("this NGramModel is not trained yet: call fit(lexicon) first")
         return (self._lexicon,)
 
+    def summary(self) -> dict[str, object]:
+        return super().summary() | {"lexicon": vars(self).get("_lexicon", "not trained")}
+
     def fit(self, lexicon: Items) -> Self:
         """Start afresh and count."""
         words = lexicon_of(lexicon, self.form)

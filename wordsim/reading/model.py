@@ -36,6 +36,7 @@ from wordsim.storage import State
 # Activations held at once while scoring.
 CHUNK_VALUES = 1_000_000
 MOST_PRONUNCIATIONS = 1_000
+OPTIONAL = ("hidden", "spelling", "sound", "rate", "init_range")
 
 
 @dataclass(eq=False)
@@ -72,7 +73,7 @@ class ReadingModel(Learner[FeedForward]):
     def regime(self) -> Regime:
         """The settings in force: those of `coding`, and over them the parameters that were given."""
         regime = REGIMES[self.coding]
-        given = {name: getattr(self, name) for name in ("hidden", "spelling", "sound", "rate", "init_range")}
+        given = {name: getattr(self, name) for name in OPTIONAL}
         return regime._replace(**{name: value for name, value in given.items() if value is not None})
 
     @property
@@ -210,6 +211,9 @@ class ReadingModel(Learner[FeedForward]):
 
     def default_epochs(self) -> int:
         return self.regime.epochs
+
+    def _settings(self) -> dict[str, object]:
+        return {name: getattr(self.regime, name) for name in OPTIONAL}
 
     def _start(self, lexicon: Lexicon) -> FeedForward:
         _require_both_forms(lexicon)

@@ -95,7 +95,9 @@ def plot_simulation(
     if not words:
         ax.axhline(0.2 if entropy else THRESHOLD, color=GREY, linewidth=0.6, zorder=0)
         times = effects.set_index("effect").loc[[effect], ["test_cycles", "control_cycles"]].to_numpy()[0]
-        inset = ax.inset_axes((0.74, 0.13, 0.26, 0.27))
+        # The inset keeps clear of a neighbour's curve that stays low on the axes.
+        crossed = entropy and curves["neighbor"].iloc[-1] > 0.55
+        inset = ax.inset_axes((0.74, 0.42 if crossed else 0.13, 0.26, 0.27))
         bars = inset.bar([0, 1], times, tick_label=[test, control], color=[BLUE, RED])
         inset.bar_label(bars, fmt="%.1f", fontsize="x-small")
         inset.set(facecolor="none", yticks=[], ylim=(0, 1.3 * times.max()))

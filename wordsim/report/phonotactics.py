@@ -74,7 +74,12 @@ def plot_positions(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
 def plot_effects(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
     ax = prepared(ax, "", "Bits a symbol for one SD", "Each effect, the others controlled")
     ax.axhline(0, color="black", linewidth=0.6)
-    return _bars(ax, table.assign(predictor=table["predictor"].str.replace("_", " ")), "predictor", "slope")
+    return _bars(
+        ax,
+        table.assign(predictor=table["predictor"].str.replace("_", " ").replace("neighbors", "neighbours")),
+        "predictor",
+        "slope",
+    )
 
 
 def plot_search(trail: pd.DataFrame, ax: Axes | None = None) -> Axes:

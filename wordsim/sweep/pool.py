@@ -16,7 +16,7 @@ from wordsim.catalog import model_class
 from wordsim.errors import InputError
 from wordsim.learner import Learner
 from wordsim.lexicons import Items, Lexicon
-from wordsim.model import Model, Storable
+from wordsim.model import Model, Storable, joint_summary
 from wordsim.progress import progress_bar
 from wordsim.storage import State, fingerprint
 from wordsim.sweep.stacking import item_columns, stacked
@@ -54,6 +54,9 @@ class Pool(Storable):
 
     def __repr__(self) -> str:
         return f"<Pool of {len(self)} seeds, the first being {self.members[0]!r}>"
+
+    def summary(self) -> dict[str, object]:
+        return joint_summary(self.members)
 
     def fit(
         self,
