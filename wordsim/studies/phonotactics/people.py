@@ -15,7 +15,8 @@ from wordsim.studies.findings import Finding, judge
 from wordsim.studies.phonotactics.splits import BASELINES, Language, Tables, joined, labelled
 from wordsim.sweep import Pool
 
-HIDDEN, POOL_SIZE = 80, 8
+# Of the sizes and schedules tried, these predicted held-out families of English words best.
+RECIPE, EPOCHS, POOL_SIZE = PhonotacticModel(160, output="softmax", rate=0.1, rate_decay=0.7), 12, 8
 RESAMPLES = 2000
 
 
@@ -48,7 +49,7 @@ def against_ratings(
         parts.append(labelled({"ratings": items, "correlations": correlations}, sheet=name))
         notes.append(
             f"The ratings in {name!r} are compared with the log probability from {size} averaged softmax "
-            f"networks of {HIDDEN} hidden units, trained on {words.name!r}. Their intervals are over items."
+            f"networks of {RECIPE.hidden} hidden units, trained on {words.name!r}. Their intervals are over items."
         )
     return findings, joined(parts), notes
 
@@ -61,9 +62,9 @@ def _holds_onsets(sheet: pd.DataFrame, language: Language) -> bool:
 
 
 def _recipe(words: Lexicon, form: str, size: int, jobs: int | None, progress: bool) -> dict[str, Predictor]:
-    pool = Pool(PhonotacticModel(HIDDEN, output="softmax", form=form), size)
+    pool = Pool(RECIPE.with_parameters(form=form), size)
     baselines = {name: NGramModel(order, form=form).fit(words) for name, order in BASELINES.items()}
-    return baselines | {"pool": pool.fit(words, jobs=jobs, progress=progress).averaged()}
+    return baselines | {"pool": pool.fit(words, EPOCHS, jobs=jobs, progress=progress).averaged()}
 
 
 def _findings(name: str, items: pd.DataFrame, correlations: pd.DataFrame) -> list[Finding]:
