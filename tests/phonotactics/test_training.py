@@ -204,3 +204,11 @@ def test_a_faulty_feature_file_names_the_line(text, message, tmp_path):
     (tmp_path / "features.csv").write_text(text)
     with pytest.raises(ws.InputError, match=message):
         read_features(tmp_path / "features.csv")
+
+
+def test_a_feature_table_may_vary_in_case_and_in_the_order_of_its_columns():
+    table = pd.DataFrame({"place": ["Lips", "lips ", "te\u0301", "té", ""], "Phoneme": list("pbtda")})
+    assert read_features(table).to_dict("list") == {
+        "place=lips": [1, 1, 0, 0, 0],
+        "place=té": [0, 0, 1, 1, 0],
+    }

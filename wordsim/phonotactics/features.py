@@ -79,7 +79,7 @@ def phonetic_features(inventory: Iterable[str]) -> pd.DataFrame:
 
 
 def read_features(source: FeatureSource) -> pd.DataFrame:
-    """A feature table as numbers. Symbols are its first column, or the index of a table that has them there.
+    """A feature table as numbers. Symbols are its column "symbol", or else its index or its first column.
 
     Cells hold numbers, or + (1), - (-1) and nothing (0). A column of names becomes one feature for each.
     """
@@ -95,18 +95,20 @@ def read_features(source: FeatureSource) -> pd.DataFrame:
         raise InputError(
             f"{columns.source(frame)} needs a column of symbols and then features, each under its own name"
         )
-    symbols = pd.Index(columns.texts(frame, frame.columns[0]), name="symbol")
+    key = columns.find(frame, ["symbol", "phoneme", "segment"]) or frame.columns[0]
+    symbols = pd.Index(columns.texts(frame, key), name="symbol")
     if wrong := np.flatnonzero(symbols.duplicated() | (symbols == "")).tolist():
         raise InputError(
             f"{columns.place(frame, *wrong)}: the symbol {symbols[wrong[0]]!r} is empty or repeated. "
             "Give each symbol one row"
         )
     features: dict[str, NDArray[np.float64]] = {}
-    for name in frame.columns[1:]:
+    for name in frame.columns.drop([key]):
         cells = frame[name].astype(object).where(frame[name].notna(), "").astype(str).str.strip()
         names = cells[cells != ""]
         if len(names) and not any(cell in SIGNS or numerals.is_number(cell) for cell in names):
-            features |= {f"{name}={value}": (cells == value).to_numpy(float) for value in names.unique()}
+            kinds = np.array(columns.lower_case(cells.tolist()))
+            features |= {f"{name}={kind}": 1.0 * (kinds == kind) for kind in dict.fromkeys(kinds) if kind}
         else:
             column = cells.replace(SIGNS).to_frame(name)
             column.attrs = frame.attrs
