@@ -49,7 +49,8 @@ def against_ratings(
         parts.append(labelled({"ratings": items, "correlations": correlations}, sheet=name))
         notes.append(
             f"The ratings in {name!r} are compared with the log probability from {size} averaged softmax "
-            f"networks of {RECIPE.hidden} hidden units, trained on {words.name!r}. Their intervals are over items."
+            f"networks of {RECIPE.hidden} hidden units, trained on {words.name!r}. "
+            "Their intervals are over items."
         )
     return findings, joined(parts), notes
 

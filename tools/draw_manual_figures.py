@@ -1,0 +1,45 @@
+"""Draws docs/figures: the README's learning curves, and the ratios in the table of docs/performance.md."""
+
+import re
+from pathlib import Path
+
+import matplotlib
+import numpy as np
+
+import wordsim as ws
+from wordsim.report.style import COLORS, prepared
+
+DOCS = Path(__file__).parents[1] / "docs"
+
+
+def learning():
+    table = ws.studies.reproduce_reading().tables["learning"]
+    rows = table.query("reader == 'standard' and contrast == 'exception' and condition != 'regularized'")
+    return ws.report.reading.plot_learning(rows)
+
+
+def speed():
+    page = (DOCS / "performance.md").read_text("utf-8")
+    rows = re.findall(r"^\| (.+?) \|.* (\S+)× \| (\S+)× \| (\S+)× \|$", page, re.MULTILINE)
+    jobs, *columns = zip(*rows, strict=True)
+    (wide, narrow, targets), places = np.array(columns, float), np.arange(len(jobs))
+    ax = prepared(None, "times as fast as the fastest peer")
+    ax.figure.set_size_inches(7, 4.6)
+    for ratios, shift, name, color in ((wide, -0.2, "AVX-512", COLORS[0]), (narrow, 0.2, "AVX2", COLORS[5])):
+        bars = ax.barh(places + shift, ratios - 1, 0.38, left=1, label=name, color=color)
+        ax.bar_label(
+            bars, ratios, label_type="center", color="white" if shift < 0 else "black", size="x-small"
+        )
+    ax.vlines(targets, places - 0.45, places + 0.45, "black", label="target")
+    ax.set_xscale("log")
+    ax.set_xticks([1, 2, 5, 10, 20], ["1×", "2×", "5×", "10×", "20×"])
+    ax.set_yticks(places, jobs)
+    ax.invert_yaxis()
+    ax.legend(frameon=False)
+    return ax
+
+
+if __name__ == "__main__":
+    matplotlib.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "wordsim"})
+    for draw in (speed, learning):
+        draw().figure.savefig(DOCS / "figures" / f"{draw.__name__}.svg", metadata={"Date": None})
