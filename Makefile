@@ -14,7 +14,7 @@ test: $(VENV)/has-test
 lint: $(VENV)/has-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/cython-lint wordsim
+	PATH="$(abspath $(BIN)):$$PATH" cython-lint wordsim
 	$(BIN)/lint-imports --no-cache
 	$(BIN)/mypy
 
