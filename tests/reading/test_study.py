@@ -121,8 +121,6 @@ def test_errors_are_sorted_by_what_was_said(reader):
 @pytest.mark.parametrize("published", [False, True])
 def test_the_central_findings_hold(published, request):
     given = {"lexicon": "corpus", "stimuli": "published_sheets"} if published else {}
-    results = reproduce_reading(
-        seeds=4, **{name: request.getfixturevalue(fixture) for name, fixture in given.items()}
-    )
+    results = reproduce_reading(**{name: request.getfixturevalue(fixture) for name, fixture in given.items()})
     assert verdicts(results)[:6].all()
     assert ("effect_sizes" in draw_all(results)) == published

@@ -26,7 +26,7 @@ Settings = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="NAME=VALUE", help="Set a parameter of the model; repeatable."),
 ]
-Words = Annotated[list[str] | None, typer.Argument(metavar="[WORD]...", help="Spellings.")]
+Words = Annotated[list[str] | None, typer.Argument(metavar="WORD", help="Spellings.")]
 ItemsFile = Annotated[
     str | None, typer.Option(metavar="FILE", help="A sheet of items, or - for standard input.")
 ]
