@@ -91,7 +91,8 @@ oldest() {
     "$python" -m venv "$work/oldest"
     requirements cluster | sed 's/>=/==/' >"$work/oldest.txt"
     "$work/oldest/bin/pip" install --quiet -r "$work/oldest.txt" --editable ".[test]"
-    "$work/oldest/bin/python" -m pytest -q
+    # Old libraries warn about their own newer dependencies.
+    "$work/oldest/bin/python" -m pytest -q -W ignore::DeprecationWarning
 }
 
 # The declared dependencies, and those of the named extras.
