@@ -11,6 +11,15 @@ for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "NUMB
 # These would hold NumPy to an older BLAS kernel than its best.
 for name in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):
     os.environ.pop(name, None)
+# To stand for a laptop, the peers too do without AVX-512.
+if os.environ.get("WORDSIM_ISA") == "avx2":
+    os.environ.update(
+        NUMBA_CPU_FEATURES="-avx512f",
+        OPENBLAS_CORETYPE="Haswell",
+        XLA_FLAGS="--xla_cpu_max_isa=AVX2",
+        ATEN_CPU_CAPABILITY="avx2",
+        MKL_ENABLE_INSTRUCTIONS="AVX2",
+    )
 
 CORES = sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else []
 LAPS = 5
