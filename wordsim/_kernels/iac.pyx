@@ -7,25 +7,19 @@ The awake units of each layer are packed into slots, on which the vector routine
 cimport cython
 from libc.math cimport NAN
 from libc.stdint cimport int8_t, int32_t, int64_t, uint64_t
-from libc.string cimport memset
 
+from wordsim._kernels.iac_screen cimport Screener
 from wordsim._kernels.iac_shared cimport (
-    BIAS, INHIBITION, MINIMUM, NO_RULE, PLANES, WIDTH, Entries, IacRoutines, Rule, crossing, fill_terms,
-    leader, weigh,
+    BIAS, INHIBITION, MINIMUM, NO_RULE, WIDTH, Entries, IacRoutines, Rule, crossing, fill_terms, leader, weigh,
 )
-from wordsim._kernels.isa cimport flush_denormals, prefetch, routines, set_float_mode
+from wordsim._kernels.isa cimport flush_denormals, routines, set_float_mode
 
 import numpy as np
 
 ROW_WIDTH = WIDTH
 
-cdef enum:
-    MOST_TALLIED = (1 << PLANES) - 1
-
 # A unit this near its minimum goes back to sleep.
 cdef double NEGLIGIBLE = 1e-14
-# A sender is tallied once it offers this share of the strongest one's excitation. It affects speed alone.
-cdef double TALLIED_SHARE = 0.1
 
 
 cdef packed struct Layer:
@@ -72,23 +66,16 @@ cdef class Simulator:
     cdef Layer[::1] layers
     cdef const double[:, :, ::1] parameters
     cdef const Uniform[::1] uniforms
-    cdef const double[::1] rest_of, push_weights, pull_weights, peaks
-    cdef const int32_t[::1] layer_of, push_starts, push_units, pull_starts, pull_units, member_rows
-    cdef const uint64_t[:, ::1] members
+    cdef const double[::1] rest_of, push_weights, pull_weights
+    cdef const int32_t[::1] layer_of, push_starts, push_units, pull_starts, pull_units
     cdef int screened
+    cdef Screener screener
     # By unit. Slot 0 is never used, and means asleep.
     cdef int32_t[::1] slot_of
     cdef double[::1] output_of
-    cdef int8_t[::1] is_tallied
     # By slot:
     cdef int32_t[::1] units
     cdef double[::1] activations, rests, nets, outputs, inhibitions
-    # Screening:
-    cdef uint64_t[::1] planes, scratch
-    cdef int32_t[::1] candidates
-    cdef int32_t tallied[MOST_TALLIED]
-    cdef int tallies
-    cdef int shortlisted, shortlisted_for  # the number of candidates, and the count that they reach
     # Reading out. A unit's role is 0 (ignored), 1 (read) or 2 (read, and on in the pattern).
     cdef Rule rule
     cdef const int8_t[::1] roles
@@ -103,16 +90,13 @@ cdef class Simulator:
         self.rest_of, self.layer_of = wiring.rests, wiring.layer_of
         self.push_starts, self.push_units, self.push_weights = wiring.pushed
         self.pull_starts, self.pull_units, self.pull_weights = wiring.pulled
-        self.screened, self.peaks, self.member_rows, self.members = wiring.screen
         self.rule, self.roles, self.census = readout.rule, readout.roles, readout.census
-        units, slots, blocks = len(wiring.rests), wiring.slots, self.members.shape[1]
+        units, slots = len(wiring.rests), wiring.slots
         self.slot_of, self.output_of = np.zeros(units, np.int32), np.zeros(units)
-        self.is_tallied = np.zeros(units, np.int8)
+        self.screened, self.screener = wiring.screen.layer, Screener(wiring, self.output_of)
         self.units, self.read_units = np.empty((2, slots), np.int32)
         self.activations, self.rests, self.nets, self.outputs, self.inhibitions = np.empty((5, slots))
         self.reading = np.empty((4, slots))
-        self.planes, self.scratch = np.zeros(PLANES * blocks, np.uint64), np.empty(2 * blocks, np.uint64)
-        self.candidates = np.empty(64 * blocks, np.int32)
         cdef double[:, ::1] probe = np.zeros((3, WIDTH))
         for index in range(self.layers.shape[0]):
             self.vector.send(&probe[1, 0], &probe[2, 0], &probe[0, 0], &self.parameters[index, 0, 0],
@@ -174,11 +158,7 @@ cdef class Simulator:
             layer.awake, layer.activity = 0, 0
             if not layer.sleeps:
                 self.wake_all(layer)
-        if self.tallies:
-            memset(&self.planes[0], 0, self.planes.shape[0] * sizeof(uint64_t))
-        for index in range(self.tallies):
-            self.is_tallied[self.tallied[index]] = False
-        self.tallies, self.shortlisted_for = 0, -1
+        self.screener.reset()
 
     cdef inline int slot_for(self, int unit) noexcept nogil:
         return self.slot_of[unit] or self.wake(unit)
@@ -277,81 +257,24 @@ cdef class Simulator:
 
     cdef int64_t pull(self, Layer *layer) noexcept nogil:
         """Give the screened layer its input: the awake units, then those of the others that it wakes."""
-        cdef int slot, i, position, least, count = 0
+        cdef int slot, i, position, count = 0
         cdef double drive
         for slot in range(layer.slot, layer.slot + layer.awake):
             self.nets[slot] += self.drive(self.units[slot] - layer.first)
-        least = self.fewest_senders(-layer.common) if layer.awake < layer.size else -1
-        if least >= 0:
-            if least != self.shortlisted_for:
-                self.shortlisted_for, self.shortlisted = least, self.vector.shortlist(
-                    &self.candidates[0], &self.scratch[0], &self.planes[0], self.members.shape[1], least
-                )
-                self.fetch(layer)
-            count = self.shortlisted
+        if layer.awake < layer.size:
+            for i in range(self.layers.shape[0]):
+                if self.layers[i].feeds_screened:
+                    slot = self.layers[i].slot
+                    self.screener.hear(&self.units[slot], &self.outputs[slot], self.layers[i].sending)
+            count = self.screener.shortlist(-layer.common)
         for i in range(count):
-            position = self.candidates[i]
+            position = self.screener.candidates[i]
             if position < layer.size and not self.slot_of[layer.first + position]:
                 drive = self.drive(position)
                 if drive + layer.common > 0:
                     slot = self.wake(layer.first + position)
                     self.nets[slot] = drive
         return (count + layer.awake) * <int64_t> (1 + self.pull_units.shape[0] // layer.size)
-
-    cdef inline void fetch(self, const Layer *layer) noexcept nogil:
-        """Ask for the candidates' links early: they lie far apart in memory."""
-        cdef int i, link
-        for i in range(self.shortlisted):
-            link = self.pull_starts[min(self.candidates[i], layer.size)]
-            if link < self.pull_units.shape[0]:
-                prefetch(&self.pull_units[link])
-                prefetch(&self.pull_weights[link])
-                prefetch(&self.pull_weights[link] + 7)
-
-    cdef int fewest_senders(self, double needed) noexcept nogil:
-        """How many of the tallied senders a unit must have for its drive to pass `needed`; -1 if none can.
-
-        A sender offers at most its output times its largest weight. The tally counts, for every unit at
-        once, its links from the strong senders; a unit is granted all that the weak ones offer.
-        """
-        cdef double offers[MOST_TALLIED]
-        cdef double offer, strongest = 0, bound = 0
-        cdef int i, place, unit, senders = 0
-        cdef Layer *layer
-        for i in range(self.layers.shape[0]):
-            layer = &self.layers[i]
-            for place in range(layer.slot, layer.slot + layer.sending * layer.feeds_screened):
-                offer = self.peaks[self.units[place]] * self.outputs[place]
-                strongest, bound = max(strongest, offer), bound + offer
-                self.read_units[senders] = self.units[place]
-                senders += offer > 0
-        if bound <= needed:
-            return -1
-        bound = 0
-        for i in range(senders):
-            unit = self.read_units[i]
-            if self.is_tallied[unit]:
-                continue
-            offer = self.peaks[unit] * self.output_of[unit]
-            if offer < TALLIED_SHARE * strongest or self.tallies == MOST_TALLIED:
-                bound += offer
-            else:
-                self.vector.tally(
-                    &self.planes[0], &self.members[self.member_rows[unit], 0], self.members.shape[1]
-                )
-                self.is_tallied[unit], self.tallied[self.tallies] = True, unit
-                self.tallies, self.shortlisted_for = self.tallies + 1, -1
-        for i in range(self.tallies):  # insertion sort, largest first
-            offer, place = self.peaks[self.tallied[i]] * self.output_of[self.tallied[i]], i
-            while place and offers[place - 1] < offer:
-                offers[place] = offers[place - 1]
-                place -= 1
-            offers[place] = offer
-        for i in range(self.tallies):
-            if bound > needed:
-                return i
-            bound += offers[i]
-        return self.tallies
 
     cdef void update(self, int index, int cycle, uint64_t key) noexcept nogil:
         cdef Layer *layer = &self.layers[index]
