@@ -21,7 +21,7 @@ from wordsim.networks.network import check_learning
 from wordsim.phonotactics import steps
 from wordsim.phonotactics.average import AveragedModel
 from wordsim.phonotactics.features import FeatureSource, as_parameter, input_patterns
-from wordsim.phonotactics.predictor import Predictor, Reals, lexicon_of, symbol_list
+from wordsim.phonotactics.predictor import Predictor, Reals, bits, lexicon_of, symbol_list
 from wordsim.phonotactics.training import DEFAULTS, Training, suited
 from wordsim.phonotactics.weighting import check_weighting, presentations
 from wordsim.progress import Tick
@@ -157,9 +157,10 @@ class PhonotacticModel(Learner[Recurrent], Predictor):
         sample = steps.take(words, np.arange(0, len(words), len(words) // 200 + 1))
         before = self._surprisals(sample).mean()
         super()._train(lessons, epochs, rate, callback, progress)
-        after, chance = self._surprisals(sample).mean(), math.log2(len(self.symbols_))
+        activations, probabilities = self._targets(sample)
+        after, chance = bits(probabilities).mean(), math.log2(len(self.symbols_))
         # Outputs that are all pinned to zero guess evenly, and so do no worse than chance.
-        if after > max(before, chance + 0.25) or self._targets(sample)[0].max() < 1e-6:
+        if after > max(before, chance + 0.25) or activations.max() < 1e-6:
             warnings.warn(
                 f"training diverged: after epoch {self.epochs_} the network needs {after:.1f} bits a symbol "
                 f"for its own words, and guessing needs {chance:.1f}. Lower rate or momentum",
