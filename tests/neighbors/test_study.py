@@ -1,4 +1,3 @@
-import io
 from itertools import combinations
 
 import numpy as np
@@ -6,6 +5,7 @@ import pandas as pd
 import pytest
 from matplotlib.figure import Figure
 
+from tests.figures import draw_all
 from wordsim import lexicons
 from wordsim.errors import InputError
 from wordsim.lexicons import Lexicon
@@ -13,7 +13,6 @@ from wordsim.neighbors import form_network
 from wordsim.neighbors.forms import Forms
 from wordsim.networks.interactive import Input, Sigmoid
 from wordsim.report import neighbors as report
-from wordsim.report.style import PANEL_SIZE
 from wordsim.studies.neighbors import reproduce_neighbors
 from wordsim.studies.neighbors.predictors import neighborhoods, slope
 
@@ -37,16 +36,6 @@ def results():
 def finding(results, words):
     (row,) = results.findings[results.findings["finding"].str.contains(words)].itertuples()
     return row
-
-
-def draw_all(results):
-    panels = [item for figure in report.figures(results) for item in figure.panels.items()]
-    for _, panel in panels:
-        figure = Figure(figsize=PANEL_SIZE, layout="constrained")
-        assert panel(figure.add_subplot()).has_data()
-        figure.savefig(io.BytesIO(), format="svg")
-    assert len(dict(panels)) == len(panels)
-    return len(panels)
 
 
 def test_the_papers_results_come_first_and_hold(results):
@@ -81,7 +70,7 @@ def test_own_sheets_are_used_or_explained(results):
 
 
 def test_every_panel_draws(results):
-    assert draw_all(results) == 17
+    assert len(draw_all(results)) == 17
 
 
 @pytest.mark.parametrize("column", [{"word": ["cat", "dog"]}, {"phonemes": ["K AE T", "D AO G"]}])
@@ -154,4 +143,4 @@ def test_the_default_study_reaches_its_accuracies_and_the_three_main_effects():
     assert accuracies["holds"].all()
     for claim in ("neighbours speed written", "neighbours slow spoken", "neighbours speed word production"):
         assert finding(results, f"In the real lexicon, {claim}").holds
-    assert draw_all(results) == 19
+    assert len(draw_all(results)) == 19

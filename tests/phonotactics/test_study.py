@@ -1,27 +1,15 @@
-import io
 import math
 
 import numpy as np
 import pandas as pd
 import pytest
-from matplotlib.figure import Figure
 
 import wordsim as ws
+from tests.figures import draw_all
 from wordsim.phonotactics import correlate_ratings, evaluate, split_lexicon
-from wordsim.report.phonotactics import figures
 from wordsim.studies.phonotactics import reproduce_phonotactics, search_hidden_size
 from wordsim.studies.phonotactics.people import against_ratings
 from wordsim.studies.phonotactics.search import narrow
-
-
-def drawn(results):
-    """Draws every panel, and returns their names."""
-    panels = {name: draw for figure in figures(results) for name, draw in figure.panels.items()}
-    for draw in panels.values():
-        figure = Figure()
-        assert draw(figure.add_subplot()).has_data()
-        figure.savefig(io.BytesIO(), format="raw", dpi=30)
-    return set(panels)
 
 
 def verdict(results, words):
@@ -61,7 +49,7 @@ def test_the_study_runs_on_a_users_lexicon_and_ratings(words, models):
     assert verdict(results, "/nɛt/ activates")
     assert verdict(results, "rise with the ratings in $mine$")
     assert sum("was not used" in note for note in results.notes) == 2
-    assert len(drawn(results)) == 15
+    assert len(draw_all(results)) == 15
 
 
 @pytest.mark.parametrize(
@@ -74,7 +62,7 @@ def test_the_study_runs_on_a_users_lexicon_and_ratings(words, models):
 def test_a_lexicon_that_cannot_support_a_finding_gets_a_note(spellings, note, panels):
     results = reproduce_phonotactics(seeds=1, lexicon=ws.Lexicon(tuple(spellings)))
     assert any(note in text for text in results.notes)
-    assert len(drawn(results)) == panels
+    assert len(draw_all(results)) == panels
 
 
 @pytest.fixture(scope="module")
@@ -112,7 +100,7 @@ def test_the_whole_study():
     assert results.findings.loc[0, ["published", "holds"]].tolist() == [6.0, True]
     assert verdict(results, "A softmax network predicts English words of any length")
     assert not verdict(results, "The paper's network predicts new words better than the trigram")
-    assert len(drawn(results)) == 14
+    assert len(draw_all(results)) == 14
 
 
 @pytest.mark.release

@@ -1,11 +1,10 @@
 import numpy as np
 import pandas as pd
 import pytest
-from matplotlib.figure import Figure
 
 import wordsim as ws
+from tests.figures import draw_all
 from wordsim.lexicons.notation import ARPABET
-from wordsim.report.reading import figures
 from wordsim.studies.reading import experiments, readers, reproduce_reading
 from wordsim.studies.reading.materials import BUILT, gather
 
@@ -23,13 +22,6 @@ def published_sheets(reference):
         for path in sorted((reference / "reading").glob("*.csv"))
         if "pmsp" not in path.name
     ]
-
-
-def draw_all(results):
-    panels = {name: draw for figure in figures(results) for name, draw in figure.panels.items()}
-    for draw in panels.values():
-        assert draw(Figure().add_subplot()).has_data()
-    return set(panels)
 
 
 def verdicts(results):
