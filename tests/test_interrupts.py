@@ -7,7 +7,7 @@ import pytest
 
 import wordsim as ws
 from tests.models import learners, same_weights, small_lexicon
-from wordsim import parallel
+from wordsim._core import parallel
 from wordsim.networks import network
 
 WORDS = small_lexicon()

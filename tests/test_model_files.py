@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import wordsim as ws
 from tests.models import answers
-from wordsim import catalog, storage
+from wordsim._core import catalog, storage
 
 STORED = sorted((Path(__file__).parent / "stored").glob("*/*.npz"))
 READER = next(path for path in STORED if path.stem == "reading")

@@ -13,7 +13,7 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 
 import wordsim as ws
 from tests.models import answers, small_lexicon
-from wordsim.storage import FORMAT
+from wordsim._core.storage import FORMAT
 
 
 def models():

@@ -3,13 +3,13 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from wordsim.version import VERSION as __version__
+from wordsim._core.version import VERSION as __version__
 
 if TYPE_CHECKING:
     from wordsim import lexicons, neighbors, networks, phonotactics, reading, report, studies, sweep
+    from wordsim._core.loading import load
     from wordsim.errors import DivergenceError, InputError, NotFittedError, WordsimWarning
     from wordsim.lexicons import Lexicon, read_items, read_lexicon
-    from wordsim.loading import load
     from wordsim.neighbors import LexicalNetwork
     from wordsim.networks import FeedForward, Interactive, Recurrent
     from wordsim.phonotactics import NGramModel, PhonotacticModel
@@ -49,7 +49,7 @@ __all__ = [
 _HOMES = {
     "errors": ("DivergenceError", "InputError", "NotFittedError", "WordsimWarning"),
     "lexicons": ("Lexicon", "read_items", "read_lexicon"),
-    "loading": ("load",),
+    "_core.loading": ("load",),
     "neighbors": ("LexicalNetwork",),
     "networks": ("FeedForward", "Interactive", "Recurrent"),
     "phonotactics": ("NGramModel", "PhonotacticModel"),

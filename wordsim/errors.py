@@ -11,6 +11,10 @@ class NotFittedError(InputError):
     """A model was used before it was trained."""
 
 
+class MissingVerbError(InputError, AttributeError):
+    """A pool was asked for something that its members cannot do."""
+
+
 class DivergenceError(ArithmeticError):
     """A simulation left the finite numbers."""
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 from tests.interactive.oracle import build, random_network, read_out, simulate
-from wordsim import randomness
+from wordsim._core import randomness
 from wordsim.networks.interactive import Input, Sigmoid, Threshold
 
 CYCLES = 25

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from tests.interactive.oracle import build, random_network
-from wordsim import parallel, storage
+from wordsim._core import parallel, storage
 from wordsim.errors import InputError
 from wordsim.networks.interactive import CrossEntropy, Input, Interactive, Lead, Luce, Sigmoid, Threshold
 

@@ -7,8 +7,8 @@ import pytest
 from wordsim import InputError, Lexicon, WordsimWarning, read_lexicon
 from wordsim.lexicons import dutch, english, english_large
 from wordsim.lexicons.items import as_frame, numbers, pronunciations, spellings, split_phonemes, with_results
-from wordsim.lexicons.notation import ARPABET, is_vowel, to_ipa, vowels
-from wordsim.lexicons.symbols import encode
+from wordsim.phonology.notation import ARPABET, is_vowel, to_ipa, vowels
+from wordsim.phonology.symbols import encode
 
 
 def split(texts, inventory=ARPABET):

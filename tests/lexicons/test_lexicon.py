@@ -6,9 +6,10 @@ import pandas as pd
 import pytest
 from wordfreq import word_frequency
 
-from wordsim import InputError, Lexicon, storage
+from wordsim import InputError, Lexicon
+from wordsim._core import storage
 from wordsim.lexicons import as_lexicon, dutch, english, english_large
-from wordsim.lexicons.notation import ARPABET, is_vowel
+from wordsim.phonology.notation import ARPABET, is_vowel
 
 FRAME = pd.DataFrame(
     {

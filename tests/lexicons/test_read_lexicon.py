@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 from openpyxl import Workbook
 
-from wordsim import InputError, WordsimWarning, limits, read_lexicon
+from wordsim import InputError, WordsimWarning, read_lexicon
+from wordsim._core import limits
 from wordsim.lexicons import english_large
 
 CLEAN = [

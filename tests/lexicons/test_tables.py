@@ -12,7 +12,7 @@ from openpyxl import load_workbook
 from wordsim import InputError, WordsimWarning, read_items, read_lexicon
 from wordsim.lexicons import write_table
 from wordsim.lexicons.items import numbers, pronunciations, spellings
-from wordsim.lexicons.notation import ARPABET
+from wordsim.phonology.notation import ARPABET
 
 WORDS = st.text("abcdé'", min_size=1, max_size=8) | st.sampled_from(["null", "nan", "word", "item", "count"])
 SOUNDS = st.lists(st.sampled_from(ARPABET), min_size=1, max_size=6).map(tuple)

@@ -8,7 +8,8 @@ import pandas as pd
 import pytest
 
 from tests.interactive.oracle import read_out, simulate
-from wordsim import lexicons, storage
+from wordsim import lexicons
+from wordsim._core import storage
 from wordsim.errors import InputError, WordsimWarning
 from wordsim.neighbors import LexicalNetwork
 from wordsim.networks.interactive import Input, Sigmoid, Threshold

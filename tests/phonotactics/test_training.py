@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import wordsim as ws
-from wordsim import storage
+from wordsim._core import storage
 from wordsim.phonotactics import phonetic_features, read_features, split_lexicon
 
 

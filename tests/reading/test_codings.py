@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import wordsim as ws
 from tests.reading import oracles
-from wordsim.lexicons.notation import ARPABET
+from wordsim.phonology.notation import ARPABET
 from wordsim.reading import Triples, Wickelfeatures
 from wordsim.reading.graphemes import SlotGraphemes
 from wordsim.reading.slots import SlotPhonemes

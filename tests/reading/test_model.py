@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import wordsim as ws
-from wordsim import storage
+from wordsim._core import storage
 from wordsim.reading.regimes import chances
 
 KINDS = [

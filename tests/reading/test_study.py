@@ -4,7 +4,7 @@ import pytest
 
 import wordsim as ws
 from tests.figures import draw_all
-from wordsim.lexicons.notation import ARPABET
+from wordsim.phonology.notation import ARPABET
 from wordsim.studies.reading import experiments, readers, reproduce_reading
 from wordsim.studies.reading.materials import BUILT, gather
 

@@ -2,7 +2,7 @@
 
 import os
 
-from wordsim import checks
+from wordsim._core import checks
 
 
 cdef extern from "routines.h":

@@ -8,11 +8,11 @@ from typing import Annotated
 
 import typer
 
+from wordsim._core.version import VERSION
 from wordsim.cli import generate, info, lexicon, pronounce, recognize, reproduce, score, sweep, train
 from wordsim.cli.inputs import with_flags
 from wordsim.cli.output import say
 from wordsim.errors import DivergenceError, InputError, WordsimWarning
-from wordsim.version import VERSION
 
 app = typer.Typer(
     rich_markup_mode=None, pretty_exceptions_enable=False, add_completion=False, no_args_is_help=True

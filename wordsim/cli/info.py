@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
+from wordsim._core.version import VERSION
 from wordsim.cli import output
-from wordsim.version import VERSION
 
 EXAMPLE = "wordsim info reader.npz"
 
@@ -17,8 +17,8 @@ def command(model: Annotated[Path | None, typer.Argument(help="A model file to d
 
 
 def _installation() -> dict[str, object]:
+    from wordsim._core.parallel import cores
     from wordsim._kernels import isa
-    from wordsim.parallel import cores
 
     return {
         "wordsim": VERSION,
@@ -30,8 +30,8 @@ def _installation() -> dict[str, object]:
 
 
 def _contents(path: Path) -> dict[str, object]:
-    from wordsim import storage
-    from wordsim.loading import restore
+    from wordsim._core import storage
+    from wordsim._core.loading import restore
 
     contents = storage.read(path)
     stored = restore(contents, path)

@@ -139,11 +139,10 @@ def words_from(
 
 def method_of(path: Path, name: str) -> Any:
     """The stored model's method that a command calls."""
-    from wordsim.loading import load
+    from wordsim._core.loading import load
+    from wordsim.models import WordModel
 
     model = load(path)
-    if not hasattr(model, name) and hasattr(model, "members") and hasattr(model.members[0], name):
-        model = model.averaged()
-    if not hasattr(model, name):
+    if not isinstance(model, WordModel) or name not in model.verbs:
         raise InputError(f"{path} holds a model of kind {model.kind!r}, which cannot {name}")
     return getattr(model, name)

@@ -48,7 +48,7 @@ def check_target(path: Path, force: bool) -> None:
 
 def check_table_target(out: Path | None, force: bool) -> None:
     if out is not None:
-        from wordsim.lexicons.writers import table_format
+        from wordsim.tables.writers import table_format
 
         table_format(out)
         check_target(out, force)

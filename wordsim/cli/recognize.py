@@ -27,7 +27,7 @@ def command(
     """Recognise words by interactive activation. Without words or --items, it tries the whole lexicon."""
     from dataclasses import fields
 
-    from wordsim import checks
+    from wordsim._core import checks
     from wordsim.neighbors import LexicalNetwork
     from wordsim.sweep.sources import BUILT_IN
 

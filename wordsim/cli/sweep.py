@@ -20,7 +20,7 @@ def command(
     """Run a grid of parameters and seeds. Run it again to resume. The status is 1 if any job failed."""
     from hashlib import sha256
 
-    from wordsim.files import atomic_write
+    from wordsim._core.files import atomic_write
     from wordsim.sweep import run_sweep
 
     # The sweep may replace the table that it last wrote, whose jobs it keeps, unless it was edited.

@@ -33,7 +33,7 @@ def command(
     reading: inputs.Options,
 ) -> None:
     """Train a model or a pool, and save it. Ctrl-C saves the last finished epoch for --resume."""
-    from wordsim.catalog import model_class
+    from wordsim._core.catalog import model_class
     from wordsim.sweep import Pool
     from wordsim.sweep.plan import DEFAULT_LEXICONS
 
@@ -72,7 +72,7 @@ def _save(model: Any, out: Path) -> None:
 
 def _resumed(path: Path, kind: Kind, parameters: inputs.Options, seeds: int | None, words: Any) -> Any:
     """The stored model, if it is the one that the command describes."""
-    from wordsim.loading import load
+    from wordsim._core.loading import load
 
     model = load(path)
     first = _members(model)[0]

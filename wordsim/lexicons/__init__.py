@@ -2,16 +2,17 @@
 
 from wordsim.lexicons.bodies import word_classes
 from wordsim.lexicons.builtin import dutch, english, english_large
-from wordsim.lexicons.items import Items
+from wordsim.lexicons.items import Items, ResolvedItems, resolve_items
 from wordsim.lexicons.lexicon import Lexicon, as_lexicon
 from wordsim.lexicons.measures import measures
 from wordsim.lexicons.neighborhoods import coltheart_n, nearest_distance, old20
 from wordsim.lexicons.readers import read_items, read_lexicon
-from wordsim.lexicons.writers import write_table
+from wordsim.tables.writers import write_table
 
 __all__ = [
     "Items",
     "Lexicon",
+    "ResolvedItems",
     "as_lexicon",
     "coltheart_n",
     "dutch",
@@ -22,6 +23,7 @@ __all__ = [
     "old20",
     "read_items",
     "read_lexicon",
+    "resolve_items",
     "word_classes",
     "write_table",
 ]

@@ -11,8 +11,8 @@ import pandas as pd
 
 from wordsim.lexicons.items import Items
 from wordsim.lexicons.lexicon import as_lexicon
-from wordsim.lexicons.notation import vowels
-from wordsim.lexicons.transcriptions import Pronunciation
+from wordsim.phonology.notation import vowels
+from wordsim.phonology.transcriptions import Pronunciation
 
 # Latin, Greek and Cyrillic, with or without accents.
 _PLAIN_VOWELS = "aeiouyæøœıəɛɔαεηιουωаеиоуыэюяіє"

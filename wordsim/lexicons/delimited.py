@@ -6,13 +6,13 @@ from collections.abc import Collection
 from contextlib import suppress
 from statistics import mode
 
-from wordsim import checks, limits
-from wordsim.lexicons import columns, dictionaries, numerals
+from wordsim._core import checks, limits
+from wordsim.lexicons import dictionaries
 from wordsim.lexicons.headers import TOP, Rows, header_row, non_empty
+from wordsim.tables import columns, numerals
+from wordsim.tables.writers import FORMULA
 
 DELIMITERS = "\t;,|"
-# What `write_table` puts an apostrophe before.
-FORMULA = re.compile(r"'*(?:[\t\r]|\s*[=+\-@])")
 
 
 def text_rows(

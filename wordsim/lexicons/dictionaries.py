@@ -4,7 +4,8 @@ import re
 from typing import Any
 
 from wordsim.errors import InputError
-from wordsim.lexicons import columns, numerals, transcriptions
+from wordsim.phonology import transcriptions
+from wordsim.tables import columns, numerals
 
 # Cells, their lines, and what else is known of the table.
 Entries = tuple[list[list[str]], list[int], dict[str, Any]]

@@ -10,12 +10,14 @@ from typing import Any, TypedDict, Unpack
 import numpy as np
 import pandas as pd
 
-from wordsim import checks, limits
+from wordsim._core import checks, limits
 from wordsim.errors import InputError, WordsimWarning, listing
-from wordsim.lexicons import columns, frequencies, transcriptions
-from wordsim.lexicons.notation import ARPABET, is_arpabet
-from wordsim.lexicons.splitting import split_phonemes
-from wordsim.lexicons.symbols import checked_lengths, shown
+from wordsim.lexicons import frequencies
+from wordsim.phonology import transcriptions
+from wordsim.phonology.notation import ARPABET, is_arpabet
+from wordsim.phonology.splitting import split_phonemes
+from wordsim.phonology.symbols import checked_lengths, shown
+from wordsim.tables import columns
 
 NO_FREQUENCIES = "There are no frequencies, so all words weigh the same."
 

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from wordsim import checks
+from wordsim._core import checks
 from wordsim.errors import InputError, listing
-from wordsim.lexicons import columns, numerals
+from wordsim.tables import columns, numerals
 
 SCALES = {
     "per-million": "occurrences per million",

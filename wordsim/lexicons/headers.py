@@ -11,7 +11,9 @@ import numpy as np
 import pandas as pd
 
 from wordsim.errors import InputError, listing
-from wordsim.lexicons import columns, frequencies, numerals, transcriptions
+from wordsim.lexicons import frequencies
+from wordsim.phonology import transcriptions
+from wordsim.tables import columns, numerals
 
 FORM_NAMES = frozenset(columns.WORD_NAMES + columns.PHONEME_NAMES)
 KNOWN_NAMES = FORM_NAMES.union(frequencies.NAMES)

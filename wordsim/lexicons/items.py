@@ -2,27 +2,89 @@
 
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 
+import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
-from wordsim import checks, limits
+from wordsim._core import checks, limits
 from wordsim.errors import InputError, WordsimWarning, listing
-from wordsim.lexicons import columns
 from wordsim.lexicons.entries import listed
 from wordsim.lexicons.lexicon import Lexicon
-from wordsim.lexicons.numerals import numbers
-from wordsim.lexicons.splitting import split_phonemes
-from wordsim.lexicons.symbols import checked_lengths, shown
-from wordsim.lexicons.transcriptions import COLUMN_NOTATIONS, Pronunciation
+from wordsim.phonology.splitting import split_phonemes
+from wordsim.phonology.symbols import Coded, checked_lengths, encode, shown
+from wordsim.phonology.transcriptions import COLUMN_NOTATIONS, Pronunciation
+from wordsim.tables import columns
+from wordsim.tables.numerals import numbers
 
 __all__ = ["Items", "as_frame", "numbers", "pronunciations", "spellings", "split_phonemes", "with_results"]
 
-Items = Lexicon | pd.DataFrame | Sequence[str]
+
+class ResolvedItems:
+    """Items once they are through the door: their table, and what its columns mean.
+
+    Make them with `resolve_items`. Each form is worked out on first use and kept, so the members of a pool
+    and the evaluations of a fit share that work.
+    """
+
+    def __init__(self, frame: pd.DataFrame) -> None:
+        self.frame = frame
+
+    def __len__(self) -> int:
+        return len(self.frame)
+
+    def has(self, role: str) -> bool:
+        """Whether a column holds the "word" or the "phonemes"."""
+        return columns.role(self.frame, role) is not None
+
+    @cached_property
+    def spellings(self) -> list[str]:
+        """The spellings, folded as a lexicon's are."""
+        return spellings(self.frame)
+
+    def pronunciations(self, inventory: Iterable[str], *lexicons: Lexicon) -> list[Pronunciation | None]:
+        """Each item's phonemes in the notation of `inventory`: its own, or those in the first lexicon."""
+        return pronunciations(self.frame, inventory, *lexicons)
+
+    def coded(self, form: str, symbols: Sequence[str], *lexicons: Lexicon) -> Coded:
+        """The "letters" or "phonemes" as positions in `symbols`. An item without that form has length 0."""
+        forms = self.spellings if form == "letters" else self.pronunciations(symbols, *lexicons)
+        return encode([found or () for found in forms], symbols, self.frame)
+
+    def spellings_in(self, column: str) -> list[str]:
+        """Another column, such as the primes, as folded spellings. A blank cell gives an empty string."""
+        return columns.lower_case(columns.texts(self.frame, columns.named(self.frame, column)))
+
+    def numbers(self, column: str) -> NDArray[np.float64]:
+        """A column as numbers, with NaN where it is blank."""
+        return numbers(self.frame, column)
+
+    def place(self, *rows: int) -> str:
+        """These rows as a message names them: by file and line, where they came from a file."""
+        return columns.place(self.frame, *rows)
+
+    def take(self, rows: ArrayLike) -> "ResolvedItems":
+        """The items at these positions, which may repeat."""
+        return ResolvedItems(self.frame.iloc[np.asarray(rows)])
+
+    def with_results(self, results: Mapping[str, ArrayLike], prefix: str = "") -> pd.DataFrame:
+        """The items as they came, followed by one column for each result."""
+        return with_results(self.frame, results, prefix)
+
+
+Items = Lexicon | pd.DataFrame | Sequence[str] | ResolvedItems
+
+
+def resolve_items(items: Items, listed_as: str = "word") -> ResolvedItems:
+    """The one door through which items reach a model. A list of strings becomes the column `listed_as`."""
+    return items if isinstance(items, ResolvedItems) else ResolvedItems(as_frame(items, listed_as))
 
 
 def as_frame(items: Items, column: str) -> pd.DataFrame:
     """Items as a table. A list of strings becomes `column`, and a table comes back as it is."""
+    if isinstance(items, ResolvedItems):
+        return items.frame
     if isinstance(items, Lexicon):
         table = items.to_frame()
         table.attrs["notation"] = items.notation

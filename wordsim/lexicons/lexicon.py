@@ -10,15 +10,15 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from wordsim import checks, limits
+from wordsim._core import checks, limits
+from wordsim._core.storage import State, fingerprint, stored_array
 from wordsim.errors import InputError
 from wordsim.lexicons import entries
-from wordsim.lexicons.notation import ARPABET
-from wordsim.lexicons.splitting import split_phonemes
-from wordsim.lexicons.stored_columns import column_state, stored_column
-from wordsim.lexicons.symbols import Coded, checked_lengths, encode
-from wordsim.lexicons.transcriptions import NOTATIONS, Pronunciation
-from wordsim.storage import State, fingerprint, stored_array
+from wordsim.phonology.notation import ARPABET
+from wordsim.phonology.splitting import split_phonemes
+from wordsim.phonology.symbols import Coded, checked_lengths, encode
+from wordsim.phonology.transcriptions import NOTATIONS, Pronunciation
+from wordsim.tables.stored_columns import column_state, stored_column
 
 FORMS = ("letters", "phonemes")
 

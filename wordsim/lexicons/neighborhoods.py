@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from wordsim import checks, limits, parallel
+from wordsim._core import checks, limits, parallel
 from wordsim._kernels import edits
 from wordsim.errors import InputError
-from wordsim.lexicons.symbols import checked_lengths, encode
+from wordsim.phonology.symbols import checked_lengths, encode
 
 Sequences = Sequence[Sequence[str]]
 

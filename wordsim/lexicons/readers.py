@@ -5,13 +5,14 @@ from typing import Unpack
 
 import pandas as pd
 
-from wordsim import checks
+from wordsim._core import checks
+from wordsim._core.files import FilePath
 from wordsim.errors import InputError, listing
-from wordsim.files import FilePath
-from wordsim.lexicons import columns, entries, frequencies
+from wordsim.lexicons import entries, frequencies
 from wordsim.lexicons.lexicon import Lexicon
 from wordsim.lexicons.tables import read_table
-from wordsim.lexicons.transcriptions import NOTATIONS
+from wordsim.phonology.transcriptions import NOTATIONS
+from wordsim.tables import columns
 
 
 def read_lexicon(

@@ -10,12 +10,12 @@ from pathlib import Path
 
 import pandas as pd
 
-from wordsim import checks
+from wordsim._core import checks
+from wordsim._core.files import FilePath
 from wordsim.errors import InputError, listing
-from wordsim.files import FilePath
-from wordsim.lexicons import columns
 from wordsim.lexicons.delimited import text_rows
 from wordsim.lexicons.headers import KNOWN_NAMES, Rows, framed, header_row, non_empty
+from wordsim.tables import columns
 
 
 def read_table(

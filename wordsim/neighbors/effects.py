@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from wordsim import checks, limits, parallel
+from wordsim._core import checks, limits, parallel
 from wordsim.errors import InputError
 from wordsim.neighbors.toy_networks import PARAMETERS, effects
 from wordsim.networks.interactive.parts import Floats, bounded

@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from wordsim import limits
+from wordsim._core import limits
 from wordsim.lexicons import Lexicon
-from wordsim.lexicons.symbols import Coded, encode
+from wordsim.phonology.symbols import Coded, encode
 
 Ints = NDArray[np.int64]
 

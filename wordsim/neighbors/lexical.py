@@ -10,18 +10,20 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from wordsim import checks
+from wordsim._core import checks
+from wordsim._core.model import Model
+from wordsim._core.storage import State
 from wordsim.errors import InputError, WordsimWarning, listing
-from wordsim.lexicons import Lexicon, as_lexicon, columns
+from wordsim.lexicons import Lexicon, as_lexicon
 from wordsim.lexicons.items import Items, as_frame, pronunciations, spellings, with_results
 from wordsim.lexicons.lexicon import FORMS
-from wordsim.model import Model
+from wordsim.models import Gives, Prediction, WordModel, verb
 from wordsim.neighbors import wiring
 from wordsim.neighbors.forms import Forms, Ints, forms_of
 from wordsim.neighbors.meanings import read_meanings
 from wordsim.neighbors.wiring import Traits, Tuning
 from wordsim.networks.interactive import Input, Interactive, Run, Threshold
-from wordsim.storage import State
+from wordsim.tables import columns
 
 ROLES = ("target", "cohort", "rhyme", "unrelated")
 RANGES = {
@@ -34,13 +36,15 @@ Sequences = Sequence[Sequence[str] | None]
 
 
 @dataclass(eq=False)
-class LexicalNetwork(Model):
+class LexicalNetwork(WordModel, Model):
     """Recognises and produces the words of a lexicon. Letters are seen at once, phonemes heard in turn.
 
     The parameters left at None take the default of each task, which docs/neighbors.md lists.
     """
 
     kind = "lexical"
+    default_lexicon = "english_large"
+    main_verb = "recognize"
 
     lexicon: Lexicon
     form: str = "letters"
@@ -78,6 +82,30 @@ class LexicalNetwork(Model):
         checks.whole("phoneme_gap", self.phoneme_gap, 0, 500)
         checks.whole("phoneme_duration", self.phoneme_duration, 1, 100_000)
 
+    @property
+    def prediction(self) -> Prediction:
+        return Prediction(verb="recognize", column="cycles", only_correct=True)
+
+    @property
+    def input_form(self) -> str:
+        return self.form
+
+    @property
+    def listed_as(self) -> str:
+        return "word" if self.lexicon.words else "phonemes"
+
+    @property
+    def lexicons_(self) -> tuple[Lexicon, ...]:
+        return (self.lexicon,)
+
+    @classmethod
+    def build(cls, lexicon: Lexicon, **settings: Any) -> Self:
+        return cls(lexicon, **settings)
+
+    def rebuilt(self, **changes: Any) -> Self:
+        return self.with_parameters(**changes)
+
+    @verb(Gives.ITEM_ROWS)
     def recognize(self, items: Items, *, prefix: str = "", jobs: int | None = None) -> pd.DataFrame:
         """Add `response`, the first word to reach the threshold, its `cycles`, and whether it is `correct`.
 
@@ -91,6 +119,7 @@ class LexicalNetwork(Model):
         )
         return self._responses(frame, run, self._forms.find(sequences), prefix)
 
+    @verb(Gives.ITEM_ROWS)
     def activity(
         self, items: Items, cycles: int = 40, *, prefix: str = "", jobs: int | None = None
     ) -> pd.DataFrame:
@@ -105,6 +134,7 @@ class LexicalNetwork(Model):
         presented = np.bincount(np.asarray(inputs.trial), minlength=len(frame)) > 0
         return with_results(frame, {"activity": np.where(presented, run.activity["words"], np.nan)}, prefix)
 
+    @verb(Gives.ITEM_ROWS)
     def produce(
         self, items: Items, features: pd.DataFrame | None = None, *, prefix: str = "", jobs: int | None = None
     ) -> pd.DataFrame:
@@ -136,6 +166,7 @@ class LexicalNetwork(Model):
         run = network.run(inputs, self.time_limit, until=until, trials=len(frame), seed=self.seed, jobs=jobs)
         return self._responses(frame, run, targets, prefix)
 
+    @verb(Gives.TABLE)
     def time_courses(
         self, item: str, words: Sequence[str] | int = 8, cycles: int | None = None
     ) -> pd.DataFrame:
@@ -154,6 +185,7 @@ class LexicalNetwork(Model):
         cycle, word = np.indices(traces.shape).reshape(2, -1)
         return pd.DataFrame({"cycle": cycle, "word": names[word], "activation": traces.ravel()})
 
+    @verb(Gives.TABLE)
     def visual_world(
         self,
         trials: pd.DataFrame,

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from wordsim.errors import InputError
-from wordsim.lexicons import columns
 from wordsim.lexicons.items import numbers, spellings
+from wordsim.tables import columns
 
 # A word with this many features has the weights and inputs of the paper.
 USUAL_FEATURES = 10

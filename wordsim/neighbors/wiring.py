@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from wordsim import randomness
+from wordsim._core import randomness
 from wordsim.neighbors.forms import Forms
 from wordsim.neighbors.meanings import Meanings
 from wordsim.neighbors.toy_networks import TABLE_A1, UNRELATED_FEATURES, feature_weights

@@ -6,12 +6,12 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from wordsim import checks, limits
+from wordsim._core import checks, limits
+from wordsim._core.parallel import checkpoint
 from wordsim._kernels import backprop
 from wordsim.errors import InputError
 from wordsim.networks.network import Network, row_numbers
 from wordsim.networks.weights import Floats, Weights, WeightView, finite_array, without_nan
-from wordsim.parallel import checkpoint
 
 # A removed unit gets this bias, which holds its activation at zero to within float32.
 SILENCING_BIAS = -100.0

@@ -7,15 +7,15 @@ from typing import Generic, Self, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from wordsim import checks, limits
+from wordsim._core import checks, limits
+from wordsim._core.model import Model
+from wordsim._core.parallel import checkpoint
+from wordsim._core.progress import Tick
+from wordsim._core.randomness import stream
+from wordsim._core.storage import State
 from wordsim._kernels.training import Trainer
 from wordsim.errors import DivergenceError, InputError
-from wordsim.model import Model
 from wordsim.networks.weights import Weights
-from wordsim.parallel import checkpoint
-from wordsim.progress import Tick
-from wordsim.randomness import stream
-from wordsim.storage import State
 
 ExamplesT = TypeVar("ExamplesT", bound=Sized)
 

@@ -7,12 +7,12 @@ from typing import Literal, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from wordsim import checks, limits
+from wordsim._core import checks, limits
+from wordsim._core.parallel import checkpoint
 from wordsim._kernels import srn
 from wordsim.errors import InputError
 from wordsim.networks.network import Network, row_numbers
 from wordsim.networks.weights import Floats, WeightView, finite_array, without_nan
-from wordsim.parallel import checkpoint
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from wordsim._core.storage import State, stored_array
 from wordsim._kernels.training import ROW_MULTIPLE
 from wordsim.errors import DivergenceError, InputError
-from wordsim.storage import State, stored_array
 
 if TYPE_CHECKING:
     from wordsim.networks.network import Network

@@ -8,18 +8,18 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from wordsim._core.model import joint_summary
+from wordsim._core.storage import State, fingerprint
 from wordsim.errors import InputError
 from wordsim.lexicons import Lexicon
-from wordsim.model import Storable, joint_summary
 from wordsim.networks import Sequences
 from wordsim.phonotactics.predictor import Predictor, Reals
-from wordsim.storage import State, fingerprint
 
 if TYPE_CHECKING:
     from wordsim.phonotactics.model import PhonotacticModel
 
 
-class AveragedModel(Predictor, Storable):
+class AveragedModel(Predictor):
     """At each step, a successor's activation and probability are the mean of its members' probabilities."""
 
     kind = "phonotactics-average"

@@ -10,11 +10,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from wordsim import checks, limits
+from wordsim._core import checks, limits
 from wordsim.errors import InputError, WordsimWarning, listing
 from wordsim.lexicons import Items
-from wordsim.lexicons.symbols import shown
 from wordsim.networks import Sequences
+from wordsim.phonology.symbols import shown
 from wordsim.phonotactics import steps
 from wordsim.phonotactics.materials import RECIPES, draw_nonwords, vowel_mask
 from wordsim.phonotactics.predictor import Predictor, of_forms, symbol_list

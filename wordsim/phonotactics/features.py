@@ -9,10 +9,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from wordsim._core.files import FilePath
 from wordsim.errors import InputError, listing
-from wordsim.files import FilePath
-from wordsim.lexicons import columns, numerals, read_items
-from wordsim.lexicons.notation import IPA_VOWELS, NON_SYLLABIC, TIES, is_arpabet, to_ipa
+from wordsim.lexicons import read_items
+from wordsim.phonology.notation import IPA_VOWELS, NON_SYLLABIC, TIES, is_arpabet, to_ipa
+from wordsim.tables import columns, numerals
 
 FeatureSource = FilePath | pd.DataFrame | Mapping[str, Mapping[str, Any]]
 

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from wordsim._core.parallel import checkpoint
+from wordsim._core.randomness import stream
 from wordsim.errors import InputError
 from wordsim.networks import Sequences
-from wordsim.parallel import checkpoint
 from wordsim.phonotactics import steps
-from wordsim.randomness import stream
 
 if TYPE_CHECKING:
     from wordsim.phonotactics.predictor import Predictor

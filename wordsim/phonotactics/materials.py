@@ -6,16 +6,17 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from wordsim import checks, limits
+from wordsim._core import checks, limits
+from wordsim._core.randomness import stream
 from wordsim.errors import InputError, listing
-from wordsim.lexicons import Items, Lexicon, nearest_distance, notation
+from wordsim.lexicons import Items, Lexicon, nearest_distance
 from wordsim.lexicons.bodies import VOWEL_LETTERS
-from wordsim.lexicons.symbols import encode
 from wordsim.networks import Sequences
+from wordsim.phonology import notation
+from wordsim.phonology.symbols import encode
 from wordsim.phonotactics import steps
 from wordsim.phonotactics.predictor import lexicon_of, of_forms, symbol_list, written
 from wordsim.phonotactics.steps import Integers
-from wordsim.randomness import stream
 
 RECIPES = ("uniform", "template", "recombined")
 

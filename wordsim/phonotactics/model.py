@@ -10,12 +10,15 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from wordsim import checks, limits
+from wordsim._core import checks, limits
+from wordsim._core.progress import Tick
+from wordsim._core.randomness import stream
+from wordsim._core.storage import State
 from wordsim.errors import InputError, WordsimWarning
-from wordsim.learner import Learner, Schedule
 from wordsim.lexicons import Items, Lexicon
 from wordsim.lexicons.items import with_results
 from wordsim.lexicons.lexicon import FORMS
+from wordsim.models import Gives, Learner, Schedule, verb
 from wordsim.networks import Recurrent, Sequences
 from wordsim.networks.network import check_learning
 from wordsim.phonotactics import steps
@@ -24,9 +27,6 @@ from wordsim.phonotactics.features import FeatureSource, as_parameter, input_pat
 from wordsim.phonotactics.predictor import Predictor, Reals, bits, lexicon_of, symbol_list
 from wordsim.phonotactics.training import DEFAULTS, Training, suited
 from wordsim.phonotactics.weighting import check_weighting, presentations
-from wordsim.progress import Tick
-from wordsim.randomness import stream
-from wordsim.storage import State
 
 
 @dataclass(eq=False)
@@ -72,11 +72,12 @@ class PhonotacticModel(Learner[Recurrent], Predictor):
         self._require_fitted()
         return self._training
 
-    @staticmethod
-    def average(members: Iterable["PhonotacticModel"]) -> AveragedModel:
+    @classmethod
+    def average(cls, members: Iterable["PhonotacticModel"]) -> AveragedModel:
         """One model that gives each successor the mean of the members' probabilities."""
         return AveragedModel(members)
 
+    @verb(Gives.ITEM_ROWS)
     def hidden_states(
         self, items: Items, *, pronunciations: Items | None = None, prefix: str = ""
     ) -> pd.DataFrame:
@@ -90,6 +91,7 @@ class PhonotacticModel(Learner[Recurrent], Predictor):
         }
         return with_results(frame.iloc[np.repeat(rows, steps.counts(sequences))], results, prefix)
 
+    @verb(Gives.VALUE)
     def symbol_states(self) -> pd.DataFrame:
         """The mean hidden state just after each symbol in the lexicon. Alike rows make a class of sounds."""
         sequences = self._coded(self.lexicon_)
@@ -97,13 +99,13 @@ class PhonotacticModel(Learner[Recurrent], Predictor):
         means = states.groupby(steps.inputs(sequences)).mean().iloc[1:]
         return means.set_axis(pd.Index(self.symbols_, name="symbol")[means.index])
 
-    def default_epochs(self) -> int:
+    def _default_epochs(self) -> int:
         return 30
 
-    def _as_lexicon(self, words: Items) -> Lexicon:
+    def as_lexicon(self, words: Items) -> Lexicon:
         return lexicon_of(words, self.form)
 
-    def _settings(self) -> dict[str, object]:
+    def _chosen_settings(self) -> dict[str, object]:
         return self.training_._asdict() if self.is_fitted else {}
 
     def _given(self, defaults: Training) -> Training:
@@ -113,7 +115,7 @@ class PhonotacticModel(Learner[Recurrent], Predictor):
     def _unit_names(self) -> list[str]:
         return [f"hidden_{unit}" for unit in range(1, self.hidden + 1)]
 
-    def _start(self, lexicon: Lexicon) -> Recurrent:
+    def _new_network(self, lexicon: Lexicon) -> Recurrent:
         inventory, mean_length = self._inventory(lexicon), float(lexicon.coded(self.form).lengths.mean())
         weighting = self._given(DEFAULTS[self.output]).weighting
         trials = int(presentations(lexicon, lexicon, weighting, self.max_presentations).sum())

@@ -7,18 +7,17 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from wordsim import checks
-from wordsim.errors import NotFittedError
+from wordsim._core import checks
+from wordsim._core.parallel import checkpoint
+from wordsim._core.storage import State
 from wordsim.lexicons import Items, Lexicon
 from wordsim.lexicons.lexicon import FORMS
-from wordsim.model import Model
+from wordsim.models import Trainable
 from wordsim.networks import Sequences
-from wordsim.parallel import checkpoint
 from wordsim.phonotactics import steps
 from wordsim.phonotactics.predictor import Predictor, Reals, lexicon_of, symbol_list
 from wordsim.phonotactics.steps import Integers
 from wordsim.phonotactics.weighting import check_weighting, presentations
-from wordsim.storage import State
 
 # Steps looked up at once.
 CHUNK = 200_000
@@ -39,7 +38,7 @@ class _Level:
 
 
 @dataclass(eq=False)
-class NGramModel(Predictor, Model):
+class NGramModel(Trainable, Predictor):
     """Predicts each symbol from the `order` - 1 before it. `seed` matters only to `generate`."""
 
     kind = "ngram"
@@ -59,18 +58,10 @@ class NGramModel(Predictor, Model):
         check_weighting(self.weighting, self.max_presentations)
         checks.whole("seed", self.seed)
 
-    @property
-    def lexicons_(self) -> tuple[Lexicon, ...]:
-        if "_lexicon" not in vars(self):
-            raise NotFittedError("this NGramModel is not trained yet: call fit(lexicon) first")
-        return (self._lexicon,)
+    def as_lexicon(self, words: Items) -> Lexicon:
+        return lexicon_of(words, self.form)
 
-    def summary(self) -> dict[str, object]:
-        return super().summary() | {"lexicon": vars(self).get("_lexicon", "not trained")}
-
-    def fit(self, lexicon: Items) -> Self:
-        """Start afresh and count."""
-        words = lexicon_of(lexicon, self.form)
+    def _start(self, words: Lexicon) -> None:
         coded, inventory = words.coded(self.form), self._inventory(words)
         sequences, size = steps.recoded(coded, inventory), len(inventory) + 1
         times = presentations(words, words, self.weighting, self.max_presentations)
@@ -84,9 +75,7 @@ class NGramModel(Predictor, Model):
             total = np.bincount(numbers, weights) + kinds
             share = np.bincount(gram_numbers, weights) / total[grams // size]
             levels.append(_Level(contexts, grams, np.append(share, 0), np.append(kinds / total, 1)))
-        self._lexicon: Lexicon = words
         self._levels = levels
-        return self
 
     def to_state(self) -> State:
         # Counting again is exact and quick, so the lexicon is all that a file needs.

@@ -9,12 +9,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from wordsim import checks, limits
+from wordsim._core import checks, limits
 from wordsim.errors import InputError
 from wordsim.lexicons import Items, Lexicon, as_lexicon
 from wordsim.lexicons import items as tables
-from wordsim.lexicons.symbols import encode
+from wordsim.models import Gives, Prediction, WordModel, verb
 from wordsim.networks import Sequences
+from wordsim.phonology.symbols import encode
 from wordsim.phonotactics import generation, steps
 
 Reals = NDArray[np.floating[Any]]
@@ -59,16 +60,26 @@ def symbol_list(name: str, symbols: Iterable[str], form: str) -> tuple[str, ...]
     return tuple("".join(parts).lower() if form == "letters" else parts)
 
 
-class Predictor:
+class Predictor(WordModel):
     """A model of what comes next in a word. Subclasses supply what raises NotImplementedError."""
+
+    default_lexicon = "dutch"
 
     form: str
     extra_symbols: Sequence[str]
     seed: int
 
     @property
-    def lexicons_(self) -> tuple[Lexicon, ...]:
-        raise NotImplementedError
+    def prediction(self) -> Prediction:
+        return Prediction(verb="score", column="log_probability")
+
+    @property
+    def input_form(self) -> str:
+        return self.form
+
+    @property
+    def listed_as(self) -> str:
+        return COLUMNS[self.form]
 
     def _predict(self, sequences: Sequences) -> Reals:
         """Each step's activation of every successor."""
@@ -83,10 +94,6 @@ class Predictor:
         raise NotImplementedError
 
     @property
-    def lexicon_(self) -> Lexicon:
-        return self.lexicons_[0]
-
-    @property
     def inventory_(self) -> tuple[str, ...]:
         """The phonemes or letters that the model knows."""
         return self._inventory(self.lexicon_)
@@ -99,6 +106,7 @@ class Predictor:
             boundary += "#"
         return (boundary, *self.inventory_)
 
+    @verb(Gives.ITEM_ROWS)
     def score(self, items: Items, *, pronunciations: Items | None = None, prefix: str = "") -> pd.DataFrame:
         """Add each item's length, its natural log probability and its weakest successor's activation.
 
@@ -111,6 +119,7 @@ class Predictor:
             results = {name: found[name] for name in results}
         return tables.with_results(frame, results, prefix)
 
+    @verb(Gives.ITEM_ROWS)
     def surprisal(
         self, items: Items, *, pronunciations: Items | None = None, prefix: str = ""
     ) -> pd.DataFrame:
@@ -125,6 +134,7 @@ class Predictor:
         }
         return tables.with_results(frame.iloc[np.repeat(rows, steps.counts(sequences))], results, prefix)
 
+    @verb(Gives.JOINT)
     def successors(self, beginning: str | Sequence[str] = "") -> "pd.Series[float]":
         """The activation of each symbol after the beginning of a word. "#" is the end of the word."""
         if isinstance(beginning, list | tuple) and all(isinstance(symbol, str) for symbol in beginning):
@@ -135,6 +145,7 @@ class Predictor:
         index = pd.Index(self.symbols_, name="symbol")
         return pd.Series(self._predict(sequences)[-1].astype(np.float64), index, name="activation")
 
+    @verb(Gives.VALUE)
     def loss(self, items: Items, *, pronunciations: Items | None = None) -> float:
         """The mean surprisal of the items in bits a symbol, their ends included."""
         sequences = self._read(items, pronunciations)[2]
@@ -142,6 +153,7 @@ class Predictor:
             raise InputError("the loss needs at least one item that can be scored")
         return float(self._surprisals(sequences).mean())
 
+    @verb(Gives.JOINT)
     def generate(
         self,
         count: int = 20,

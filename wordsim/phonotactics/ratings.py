@@ -6,11 +6,12 @@ import numpy as np
 import pandas as pd
 
 from wordsim.errors import InputError
-from wordsim.lexicons import Items, Lexicon, columns
+from wordsim.lexicons import Items, Lexicon
 from wordsim.lexicons.items import numbers
 from wordsim.phonotactics import steps
 from wordsim.phonotactics.evaluation import Models, named
 from wordsim.phonotactics.predictor import Predictor, written
+from wordsim.tables import columns
 
 RATING_NAMES = (
     *("rating", "ratings", "meanrating", "ratingmean", "acceptability", "wordlikeness", "wellformedness"),

@@ -6,8 +6,8 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from wordsim.lexicons.symbols import Coded, encode
 from wordsim.networks import Sequences
+from wordsim.phonology.symbols import Coded, encode
 
 Integers = NDArray[np.int64]
 

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple, Self
 
-from wordsim import checks
+from wordsim._core import checks
 from wordsim.phonotactics.weighting import MOST
 
 

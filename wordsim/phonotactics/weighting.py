@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from wordsim import checks, limits
+from wordsim._core import checks, limits
 from wordsim.lexicons import Lexicon
 
 # The most presentations of one word in an epoch, unless `max_presentations` says otherwise.

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from wordsim import checks
+from wordsim._core import checks
 from wordsim.errors import InputError
 from wordsim.lexicons import Items, coltheart_n
 from wordsim.lexicons import items as sheets

@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from wordsim import checks, limits
+from wordsim._core import checks, limits
+from wordsim._core.storage import State
 from wordsim.errors import InputError
 from wordsim.lexicons import Lexicon
-from wordsim.lexicons.symbols import Coded
-from wordsim.lexicons.transcriptions import Pronunciation
 from wordsim.networks.weights import Floats
-from wordsim.storage import State
+from wordsim.phonology.symbols import Coded
+from wordsim.phonology.transcriptions import Pronunciation
 
 Flags = NDArray[np.bool_]
 Sequences = Sequence[Sequence[str]]

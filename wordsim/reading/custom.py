@@ -9,16 +9,16 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from wordsim import checks, limits
+from wordsim._core import checks, limits
+from wordsim._core.parallel import checkpoint
+from wordsim._core.storage import State
 from wordsim.errors import InputError
 from wordsim.lexicons import Lexicon
-from wordsim.lexicons.columns import place
-from wordsim.lexicons.symbols import Coded, shown
-from wordsim.lexicons.transcriptions import Pronunciation
 from wordsim.networks.weights import Floats
-from wordsim.parallel import checkpoint
+from wordsim.phonology.symbols import Coded, shown
+from wordsim.phonology.transcriptions import Pronunciation
 from wordsim.reading.coding import Flags, Sequences, SoundCoding, unit_lists
-from wordsim.storage import State
+from wordsim.tables.columns import place
 
 Coder = Callable[[Any], ArrayLike]
 

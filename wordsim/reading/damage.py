@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from wordsim import checks
+from wordsim._core import checks
+from wordsim._core.randomness import stream
 from wordsim.networks import FeedForward
-from wordsim.randomness import stream
 
 UNITS = {"input": "input", "hidden": "hidden", "sound": "output"}
 CONNECTIONS = {"input-hidden": "hidden", "hidden-sound": "output"}

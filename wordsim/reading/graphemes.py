@@ -7,13 +7,14 @@ from typing import Self, cast
 import numpy as np
 import pandas as pd
 
+from wordsim._core.storage import State
 from wordsim.errors import InputError, WordsimWarning, listing
-from wordsim.lexicons import Lexicon, symbols
+from wordsim.lexicons import Lexicon
 from wordsim.lexicons.bodies import split_spellings
-from wordsim.lexicons.symbols import Coded, shown
+from wordsim.phonology import symbols
+from wordsim.phonology.symbols import Coded, shown
 from wordsim.reading.coding import Coding, Sequences, symbol_list
 from wordsim.reading.triples import LETTERS
-from wordsim.storage import State
 
 SLOTS = ("onset", "vowel", "coda")
 

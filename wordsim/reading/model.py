@@ -11,27 +11,27 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from wordsim import checks, limits
+from wordsim._core import checks, limits
+from wordsim._core.parallel import Result, in_chunks
+from wordsim._core.randomness import stream
+from wordsim._core.storage import State
 from wordsim._kernels import decode
 from wordsim.errors import InputError, WordsimWarning, listing
-from wordsim.learner import Learner, Schedule
 from wordsim.lexicons import Items, Lexicon, as_lexicon
 from wordsim.lexicons import items as sheets
-from wordsim.lexicons.symbols import Coded, shown
-from wordsim.lexicons.transcriptions import Pronunciation
+from wordsim.models import Gives, Learner, Prediction, Schedule, verb
 from wordsim.networks import FeedForward
 from wordsim.networks.feedforward import Examples
 from wordsim.networks.network import check_learning
 from wordsim.networks.weights import Floats
-from wordsim.parallel import Result, in_chunks
-from wordsim.randomness import stream
+from wordsim.phonology.symbols import Coded, shown
+from wordsim.phonology.transcriptions import Pronunciation
 from wordsim.reading import damage, regimes
 from wordsim.reading.coding import Coding, Flags, SoundCoding, rows_of
 from wordsim.reading.custom import DETACHED, Coder, FunctionCoding
 from wordsim.reading.graphemes import SlotGraphemes
 from wordsim.reading.regimes import REGIMES, Regime
 from wordsim.reading.slots import SlotPhonemes, divide_hidden_units
-from wordsim.storage import State
 
 # Activations held at once while scoring.
 CHUNK_VALUES = 1_000_000
@@ -48,6 +48,7 @@ class ReadingModel(Learner[FeedForward]):
     """
 
     kind = "reading"
+    default_lexicon = "english"
 
     hidden: int | None = None
     coding: str = "triples"
@@ -70,6 +71,10 @@ class ReadingModel(Learner[FeedForward]):
             regimes.check_coding(side, getattr(regime, side))
 
     @property
+    def prediction(self) -> Prediction:
+        return Prediction(verb="score", column="phonological_error", naming=True)
+
+    @property
     def regime(self) -> Regime:
         """The settings in force: those of `coding`, and over them the parameters that were given."""
         regime = REGIMES[self.coding]
@@ -86,6 +91,7 @@ class ReadingModel(Learner[FeedForward]):
         self._require_fitted()
         return self._sound
 
+    @verb(Gives.ITEM_ROWS)
     def score(self, items: Items, *, pronunciations: Items | None = None, prefix: str = "") -> pd.DataFrame:
         """The items, with target, trained, phonological_error, orthographic_error and correct.
 
@@ -118,6 +124,7 @@ class ReadingModel(Learner[FeedForward]):
         }
         return sheets.with_results(frame, results, prefix)
 
+    @verb(Gives.VALUE)
     def loss(self, items: Items) -> float:
         """The mean phonological error of the items that have a pronunciation."""
         frame, _, letters = self._spellings(items)
@@ -130,6 +137,7 @@ class ReadingModel(Learner[FeedForward]):
         )
         return float(np.concatenate(errors)[sounds.lengths > 0].mean())
 
+    @verb(Gives.ITEM_ROWS)
     def pronounce(
         self, items: Items, n: int = 1, *, prefix: str = "", jobs: int | None = None
     ) -> pd.DataFrame:
@@ -164,6 +172,7 @@ class ReadingModel(Learner[FeedForward]):
         repeated = frame.iloc[np.arange(len(frame)).repeat(list(map(len, found)))].reset_index(drop=True)
         return sheets.with_results(repeated, results, prefix)  # type: ignore[arg-type]
 
+    @verb(Gives.VALUE)
     def encode(self, items: Items) -> tuple[Flags, Flags]:
         """The input and target patterns that training uses. In a target the sound units come first."""
         frame, words, _ = self._spellings(items)
@@ -172,6 +181,7 @@ class ReadingModel(Learner[FeedForward]):
             raise InputError(f"give the phonemes of {listing(map(shown, missing))} in a column 'phonemes'")
         return self._patterns(words, cast(list[Pronunciation], targets), frame)
 
+    @verb(Gives.VALUE)
     def activations(self, items: Items, layer: str = "hidden") -> Floats:
         """One row an item, for the "input", "hidden", "sound" or recreated "spelling" units."""
         layers = ("input", "hidden", "sound", *["spelling"] * self.regime.recreates_spelling)
@@ -184,6 +194,7 @@ class ReadingModel(Learner[FeedForward]):
             return self._network.hidden_activations(inputs)
         return np.hsplit(self._network.predict(inputs), [self._sound.units])[layer == "spelling"].copy()
 
+    @verb(Gives.COPY)
     def lesion(self, layer: str, share: float, seed: int = 1) -> Self:
         """A copy that has lost this share of the units or connections left in a layer, for good.
 
@@ -193,6 +204,7 @@ class ReadingModel(Learner[FeedForward]):
         damage.lesion(damaged.network_, self._sound.units, layer, share, seed)
         return damaged
 
+    @verb(Gives.COPY)
     def add_noise(self, layer: str, sd: float, seed: int = 1) -> Self:
         """A copy with Gaussian noise on the "input-hidden" or "hidden-sound" weights."""
         damaged = copy.deepcopy(self)
@@ -209,13 +221,13 @@ class ReadingModel(Learner[FeedForward]):
                 vars(self).update({f"_{side}": coding.attached(function), side: function})
         return self
 
-    def default_epochs(self) -> int:
+    def _default_epochs(self) -> int:
         return self.regime.epochs
 
-    def _settings(self) -> dict[str, object]:
+    def _chosen_settings(self) -> dict[str, object]:
         return {name: getattr(self.regime, name) for name in OPTIONAL}
 
-    def _start(self, lexicon: Lexicon) -> FeedForward:
+    def _new_network(self, lexicon: Lexicon) -> FeedForward:
         _require_both_forms(lexicon)
         self._spelling = regimes.new_coding("spelling", self.regime.spelling, lexicon, self.seed)
         self._sound = cast(SoundCoding, regimes.new_coding("sound", self.regime.sound, lexicon, self.seed))

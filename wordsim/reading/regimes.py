@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from wordsim import checks
+from wordsim._core import checks
+from wordsim._core.storage import State
 from wordsim.lexicons import Lexicon
 from wordsim.reading.coding import Coding
 from wordsim.reading.custom import DETACHED, Coder, FunctionCoding, detached
@@ -13,7 +14,6 @@ from wordsim.reading.graphemes import SlotGraphemes
 from wordsim.reading.slots import SlotPhonemes
 from wordsim.reading.triples import LETTERS, SoundTriples, Triples
 from wordsim.reading.wickelfeatures import Wickelfeatures
-from wordsim.storage import State
 
 
 class Regime(NamedTuple):

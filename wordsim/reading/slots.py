@@ -11,20 +11,21 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from wordsim._core.storage import State, stored_array
 from wordsim._kernels import decode
 from wordsim.errors import InputError, listing
-from wordsim.lexicons import Lexicon, symbols
+from wordsim.lexicons import Lexicon
 from wordsim.lexicons.bodies import split_rime
-from wordsim.lexicons.columns import place
-from wordsim.lexicons.notation import vowels
-from wordsim.lexicons.symbols import Coded, shown
-from wordsim.lexicons.transcriptions import Pronunciation
 from wordsim.networks import FeedForward
 from wordsim.networks.weights import Floats
+from wordsim.phonology import symbols
+from wordsim.phonology.notation import vowels
+from wordsim.phonology.symbols import Coded, shown
+from wordsim.phonology.transcriptions import Pronunciation
 from wordsim.reading.coding import Flags, Sequences, SoundCoding, unit_lists
 from wordsim.reading.graphemes import SLOTS, SlotGraphemes, slot_labels
 from wordsim.reading.triples import named_rows
-from wordsim.storage import State, stored_array
+from wordsim.tables.columns import place
 
 # In log odds: what it costs to read out two phonemes that never follow each other in their slot.
 UNATTESTED = 8.0

@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from wordsim import checks
+from wordsim._core import checks
+from wordsim._core.parallel import checkpoint
+from wordsim._core.randomness import stream
 from wordsim.lexicons import Items, Lexicon, as_lexicon, coltheart_n
 from wordsim.lexicons.bodies import split_rime, split_spellings, word_classes
-from wordsim.lexicons.notation import vowels
-from wordsim.lexicons.transcriptions import Pronunciation
-from wordsim.parallel import checkpoint
-from wordsim.randomness import stream
+from wordsim.phonology.notation import vowels
+from wordsim.phonology.transcriptions import Pronunciation
 
 CLASSES = ("exception", "regular inconsistent", "ambiguous", "strange", "unique")
 # Per million: the most for a word of low frequency, and the least for one of high.

@@ -7,16 +7,17 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from wordsim import checks, limits
+from wordsim._core import checks, limits
+from wordsim._core.randomness import stream
+from wordsim._core.storage import State, stored_array
 from wordsim._kernels import decode, encode
 from wordsim.errors import InputError
-from wordsim.lexicons import Lexicon, symbols
-from wordsim.lexicons.symbols import Coded
-from wordsim.lexicons.transcriptions import Pronunciation
+from wordsim.lexicons import Lexicon
 from wordsim.networks.weights import Floats
-from wordsim.randomness import stream
+from wordsim.phonology import symbols
+from wordsim.phonology.symbols import Coded
+from wordsim.phonology.transcriptions import Pronunciation
 from wordsim.reading.coding import Coding, Flags, Sequences, SoundCoding, symbol_list
-from wordsim.storage import State, stored_array
 
 LETTERS = "abcdefghijklmnopqrstuvwxyz"
 BEAM_WIDTH = 20

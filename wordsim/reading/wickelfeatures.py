@@ -9,15 +9,16 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from wordsim._core.storage import State
 from wordsim.errors import InputError, listing
-from wordsim.lexicons import Lexicon, symbols
-from wordsim.lexicons.columns import place
-from wordsim.lexicons.notation import ARPABET
-from wordsim.lexicons.symbols import Coded, shown
-from wordsim.lexicons.transcriptions import Pronunciation
+from wordsim.lexicons import Lexicon
+from wordsim.phonology import symbols
+from wordsim.phonology.notation import ARPABET
+from wordsim.phonology.symbols import Coded, shown
+from wordsim.phonology.transcriptions import Pronunciation
 from wordsim.reading.coding import Flags, Sequences
 from wordsim.reading.triples import SoundTriples, named_rows
-from wordsim.storage import State
+from wordsim.tables.columns import place
 
 # Values of type, subtype, place, and voicing or length.
 DIMENSIONS = (3, 2, 3, 2)

@@ -8,7 +8,7 @@ from pathlib import Path
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure as Canvas
 
-from wordsim.files import FilePath, atomic_write
+from wordsim._core.files import FilePath, atomic_write
 from wordsim.lexicons import write_table
 from wordsim.report.page import render_page
 from wordsim.report.style import PANEL_SIZE, Figure

@@ -7,10 +7,10 @@ from importlib.metadata import version
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from wordsim._core.version import VERSION
 from wordsim._kernels import isa
 from wordsim.report.style import Figure
 from wordsim.studies.findings import Results, scoreboard
-from wordsim.version import VERSION
 
 PAPERS = {
     "reading": (

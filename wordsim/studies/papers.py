@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from wordsim import checks
+from wordsim._core import checks
 from wordsim.lexicons import Lexicon
 from wordsim.studies.findings import Results
 from wordsim.studies.neighbors import reproduce_neighbors

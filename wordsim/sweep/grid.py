@@ -10,15 +10,15 @@ from typing import Any
 
 import pandas as pd
 
-from wordsim import parallel, storage
+from wordsim._core import parallel, storage
+from wordsim._core.files import FilePath
+from wordsim._core.progress import progress_bar
+from wordsim._core.storage import State
+from wordsim._core.version import VERSION
 from wordsim.errors import InputError, WordsimWarning, listing
-from wordsim.files import FilePath
-from wordsim.lexicons.stored_columns import column_state, stored_column
-from wordsim.progress import progress_bar
-from wordsim.storage import State
 from wordsim.sweep.plan import Plan, read_plan
 from wordsim.sweep.stacking import stacked
-from wordsim.version import VERSION
+from wordsim.tables.stored_columns import column_state, stored_column
 
 # Attributes of a stimulus sheet that say where it came from, and cannot change a result.
 DESCRIPTIONS = ("name", "notes", "source")

@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from wordsim import checks, limits
-from wordsim.catalog import model_class
+from wordsim._core import checks, limits
+from wordsim._core.catalog import model_class
+from wordsim._core.files import FilePath
 from wordsim.errors import InputError
-from wordsim.files import FilePath
 from wordsim.lexicons import Lexicon, as_lexicon
 from wordsim.lexicons.items import as_frame, with_results
 from wordsim.neighbors import PARAMETERS, neighbor_effects

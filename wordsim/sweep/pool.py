@@ -1,9 +1,11 @@
 """One model under many seeds."""
 
 import copy
+import inspect
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import closing
+from functools import partial, update_wrapper
 from numbers import Integral
 from operator import methodcaller
 from typing import Any, Self
@@ -11,15 +13,15 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from wordsim import checks, limits, parallel
-from wordsim.catalog import model_class
-from wordsim.errors import InputError
-from wordsim.learner import Learner
+from wordsim._core import checks, limits, parallel
+from wordsim._core.catalog import model_class
+from wordsim._core.model import Model, joint_summary
+from wordsim._core.progress import progress_bar
+from wordsim._core.storage import State, fingerprint
+from wordsim.errors import InputError, MissingVerbError, listing
 from wordsim.lexicons import Items, Lexicon
-from wordsim.model import Model, Storable, joint_summary
-from wordsim.progress import progress_bar
-from wordsim.storage import State, fingerprint
-from wordsim.sweep.stacking import item_columns, stacked
+from wordsim.models import Gives, Prediction, WordModel
+from wordsim.sweep.stacking import over_seeds, stacked
 
 
 def seed_list(seeds: int | Iterable[int]) -> list[int]:
@@ -32,19 +34,73 @@ def seed_list(seeds: int | Iterable[int]) -> list[int]:
     return listed
 
 
-class Pool(Storable):
-    """Copies of `model` that differ only in their seed. Each is the model that its seed gives alone."""
+class Pool(WordModel):
+    """Copies of a model that differ only in their seed. Each is the model that its seed gives alone.
+
+    A pool has every verb of its members, with the same arguments, and `jobs` for the number of cores.
+
+    - Tables, as from `score`, `pronounce` and `recognize`, are stacked, with a column `seed`. With
+      ``average=True`` an item has one row: the mean of each number, and the commonest of each text.
+    - `fit`, `partial_fit`, `resume` and `present` train every member, and also take an `executor`.
+    - `lesion` and `add_noise` give another pool.
+    - Numbers and arrays, as from `loss`, come in a dict by seed.
+    - `generate` and `successors` answer once, from the `averaged` model.
+
+    Parameters
+    ----------
+    model : model
+        Any model of words that has a `seed`. What it has learned is not copied.
+    seeds : int or list of int
+        A count stands for the seeds from 1 to that count.
+
+    Attributes
+    ----------
+    members : tuple of models
+
+    Examples
+    --------
+    >>> import wordsim as ws
+    >>> pool = Pool(ws.ReadingModel(hidden=20), seeds=2).fit(ws.lexicons.english(), epochs=2)
+    >>> pool.score(["mint", "pint"])["seed"].tolist()
+    [1, 1, 2, 2]
+    """
 
     kind = "pool"
 
-    def __init__(self, model: Model, seeds: int | Iterable[int] = 10) -> None:
-        if not isinstance(model, Model) or "seed" not in model.parameters:
+    def __init__(self, model: WordModel, seeds: int | Iterable[int] = 10) -> None:
+        if not isinstance(model, WordModel) or not isinstance(model, Model) or "seed" not in model.parameters:
             raise InputError(f"model must be a model with a seed, such as ReadingModel(), not {model!r:.80}")
         self.members: tuple[Any, ...] = tuple(model.with_parameters(seed=seed) for seed in seed_list(seeds))
 
     @property
     def seeds(self) -> list[int]:
+        """The members' seeds, in order."""
         return [member.seed for member in self.members]
+
+    @property
+    def _first(self) -> WordModel:
+        first: WordModel = self.members[0]
+        return first
+
+    @property
+    def verbs(self) -> dict[str, Gives]:
+        return self._first.verbs
+
+    @property
+    def prediction(self) -> Prediction:
+        return self._first.prediction
+
+    @property
+    def input_form(self) -> str:
+        return self._first.input_form
+
+    @property
+    def listed_as(self) -> str:
+        return self._first.listed_as
+
+    @property
+    def lexicons_(self) -> tuple[Lexicon, ...]:
+        return self._first.lexicons_
 
     def __len__(self) -> int:
         return len(self.members)
@@ -53,7 +109,27 @@ class Pool(Storable):
         return iter(self.members)
 
     def __repr__(self) -> str:
-        return f"<Pool of {len(self)} seeds, the first being {self.members[0]!r}>"
+        return f"<Pool of {len(self)} seeds, the first being {self._first!r}>"
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *self.verbs]
+
+    def __getattr__(self, name: str) -> Callable[..., Any]:
+        # Copying and unpickling ask for attributes before there are members.
+        if name.startswith("_") or name == "members":
+            raise AttributeError(name)
+        runners: dict[Gives, Callable[..., Any]] = {
+            Gives.ITEM_ROWS: self._item_rows,
+            Gives.TABLE: self._tables,
+            Gives.VALUE: self._values,
+            Gives.COPY: self._copies,
+            Gives.TRAINING: self._train,
+            Gives.JOINT: self._joint,
+        }
+        pooled = partial(runners[self._gives(name)], name)
+        update_wrapper(pooled, getattr(self._first, name), updated=())
+        pooled.__doc__ = inspect.getdoc(getattr(self._first, name))
+        return pooled
 
     def summary(self) -> dict[str, object]:
         return joint_summary(self.members)
@@ -61,128 +137,137 @@ class Pool(Storable):
     def fit(
         self,
         lexicon: Items,
-        epochs: int | None = None,
-        *,
+        *arguments: Any,
         jobs: int | None = None,
         executor: Executor | None = None,
         progress: bool = False,
+        **options: Any,
     ) -> Self:
-        """Train every member afresh: on `jobs` threads, all cores by default, or on `executor`."""
-        first = self._learners()[0]
-        epochs = first.default_epochs() if epochs is None else checks.whole("epochs", epochs)
-        words, before = first._as_lexicon(lexicon), self.members
+        """Train every member afresh.
+
+        Parameters
+        ----------
+        lexicon : Lexicon, DataFrame or list of str
+            If it cannot be used, the pool stays as it was.
+        *arguments, **options
+            The rest of the members' own `fit`, such as `epochs`.
+        jobs : int, optional
+            The number of threads. The default is one for each core.
+        executor : concurrent.futures.Executor, optional
+            Where to train, in place of threads.
+        progress : bool
+            Whether to show a bar on standard error.
+
+        Returns
+        -------
+        self
+        """
+        self._gives("fit")
+        before = self.members
+        words = before[0].as_lexicon(lexicon)
         self.members = tuple(member.with_parameters() for member in before)
         try:
-            return self._train("fit", (words, epochs), {}, epochs * len(self), jobs, executor, progress)
+            return self._train(
+                "fit", words, *arguments, jobs=jobs, executor=executor, progress=progress, **options
+            )
         except KeyboardInterrupt:
             # Members whose turn had not come are set up too, so that the pool can be saved and resumed.
+            options.pop("callback", None)
             for member in self.members:
                 if not member.is_fitted:
-                    member._begin(words, epochs)
+                    member.prepare(words, *arguments, **options)
             raise
         except Exception:
             self.members = before
             raise
 
-    def partial_fit(
-        self,
-        lexicon: Items | None = None,
-        epochs: int = 1,
-        *,
-        rate: float | None = None,
-        jobs: int | None = None,
-        executor: Executor | None = None,
-        progress: bool = False,
-    ) -> Self:
-        """Go on training every member."""
-        first = self._learners()[0]
-        words, total = (
-            None if lexicon is None else first._as_lexicon(lexicon),
-            checks.whole("epochs", epochs) * len(self),
-        )
-        return self._train("partial_fit", (words, epochs), {"rate": rate}, total, jobs, executor, progress)
-
-    def resume(
-        self,
-        epochs: int | None = None,
-        *,
-        jobs: int | None = None,
-        executor: Executor | None = None,
-        progress: bool = False,
-    ) -> Self:
-        """Finish a `fit` that was interrupted or, given `epochs`, go on until each has done that many."""
-        total = sum(member.epochs_left(epochs) for member in self._learners())
-        return self._train("resume", (epochs,), {}, total, jobs, executor, progress)
-
-    def score(
-        self, items: Items, *, average: bool = False, jobs: int | None = None, **options: Any
-    ) -> pd.DataFrame:
-        """One row for each item and seed or, with `average`, one for each item with its means over seeds."""
-        tables = self._each("score", items, jobs, options)
-        if not checks.flag("average", average):
-            return self._by_seed(tables, items, options)
-        means: pd.DataFrame = tables[0].copy()
-        for column in means.columns[item_columns(items) :]:
-            if pd.api.types.is_numeric_dtype(means[column]):
-                means[column] = np.mean(
-                    [table[column].to_numpy(float, na_value=np.nan) for table in tables], 0
-                )
-        return means
-
-    def pronounce(self, items: Items, *, jobs: int | None = None, **options: Any) -> pd.DataFrame:
-        """Every reader's pronunciations."""
-        return self._by_seed(self._each("pronounce", items, jobs, options | {"jobs": 1}), items, options)
-
-    def recognize(self, items: Items, *, jobs: int | None = None, **options: Any) -> pd.DataFrame:
-        """Every lexical network's responses."""
-        return self._by_seed(self._each("recognize", items, jobs, options | {"jobs": 1}), items, options)
-
     def best(self, validation: Items, keep: int = 1, *, jobs: int | None = None) -> Self:
-        """A pool of the `keep` members with the lowest loss on these items, the best first."""
+        """Choose the members with the lowest loss.
+
+        Parameters
+        ----------
+        validation : list of str, DataFrame or Lexicon
+            The items to choose by. They can no longer test the result.
+        keep : int
+            How many members to keep.
+        jobs : int, optional
+            The number of threads. The default is one for each core.
+
+        Returns
+        -------
+        Pool
+            Copies of those members, the best first.
+        """
         checks.whole("keep", keep, 1, len(self))
-        ranks = np.argsort(self._each("loss", validation, jobs, {}), kind="stable")
+        ranks = np.argsort(list(self.loss(self._resolve(validation), jobs=jobs).values()), kind="stable")
         return self._of([copy.deepcopy(self.members[rank]) for rank in ranks[:keep]])
 
     def averaged(self) -> Any:
-        """The members as one model, which averages their predictions."""
-        return self._method("average")(self.members)
+        """Join the members into one model, which averages their predictions.
 
-    def _learners(self) -> tuple[Learner[Any], ...]:
-        if not isinstance(self.members[0], Learner):
-            raise InputError(f"a pool of {type(self.members[0]).__name__} does not learn from a lexicon")
-        return self.members
+        Returns
+        -------
+        model
+            It has the members' verbs for answering, and does not learn.
+        """
+        return self._first.average(self.members)
 
-    def _method(self, name: str) -> Callable[..., Any]:
-        method: Callable[..., Any] | None = getattr(self.members[0], name, None)
-        if not callable(method):
-            raise InputError(f"this is a pool of {type(self.members[0]).__name__}, which has no {name}()")
-        return method
+    def rebuilt(self, **changes: Any) -> Self:
+        return self._copies("rebuilt", **changes)
 
-    def _each(self, name: str, items: Items, jobs: int | None, options: dict[str, Any]) -> list[Any]:
-        self._method(name)
-        return parallel.run(methodcaller(name, items, **options), self.members, jobs)
+    def _gives(self, name: str) -> Gives:
+        if name not in self.verbs:
+            raise MissingVerbError(
+                f"this is a pool of {type(self._first).__name__}, which has no {name}(). "
+                f"It has {listing(self.verbs, 20)}"
+            )
+        return self.verbs[name]
 
-    def _by_seed(self, tables: list[pd.DataFrame], items: Items, options: dict[str, Any]) -> pd.DataFrame:
-        labels = [{"seed": seed} for seed in self.seeds]
-        return stacked(tables, labels, item_columns(items), options.get("prefix", ""))
+    def _values(
+        self, name: str, /, *arguments: Any, jobs: int | None = None, **options: Any
+    ) -> dict[int, Any]:
+        found = parallel.run(methodcaller(name, *arguments, **options), self.members, jobs)
+        return dict(zip(self.seeds, found, strict=True))
+
+    def _item_rows(
+        self, name: str, /, items: Items, *arguments: Any, average: bool = False, **options: Any
+    ) -> pd.DataFrame:
+        resolved = self._resolve(items)
+        tables = self._values(name, resolved, *arguments, **options)
+        return self._joined(tables, resolved.frame.shape[1], options.get("prefix", ""), average)
+
+    def _tables(self, name: str, /, *arguments: Any, average: bool = False, **options: Any) -> pd.DataFrame:
+        return self._joined(self._values(name, *arguments, **options), 0, "", average)
+
+    @staticmethod
+    def _joined(
+        tables: dict[int, pd.DataFrame], item_columns: int, prefix: str, average: bool
+    ) -> pd.DataFrame:
+        if checks.flag("average", average):
+            return over_seeds(list(tables.values()), item_columns)
+        return stacked(list(tables.values()), [{"seed": seed} for seed in tables], item_columns, prefix)
+
+    def _copies(self, name: str, /, *arguments: Any, **options: Any) -> Self:
+        return self._of(self._values(name, *arguments, **options).values())
+
+    def _joint(self, name: str, /, *arguments: Any, **options: Any) -> Any:
+        return getattr(self.averaged(), name)(*arguments, **options)
 
     def _train(
         self,
-        method: str,
-        arguments: tuple[Lexicon | int | None, ...],
-        options: dict[str, Any],
-        epochs: int,
-        jobs: int | None,
-        executor: Executor | None,
-        progress: bool,
+        name: str,
+        /,
+        *arguments: Any,
+        jobs: int | None = None,
+        executor: Executor | None = None,
+        progress: bool = False,
+        **options: Any,
     ) -> Self:
-        members = list(self._learners())
-        # Members in other processes cannot report each epoch, so there the bar counts members.
+        members = list(self.members)
+        # Members in other processes cannot report each epoch, so there the bar moves as they finish.
         nearby = executor is None or isinstance(executor, ThreadPoolExecutor)
-        with progress_bar(
-            f"Training {len(self)} networks", epochs if nearby else len(self), progress
-        ) as tick:
-            train = methodcaller(method, *arguments, **options, progress=tick if nearby else False)
+        with progress_bar(f"Training {len(self)} networks", len(self), progress) as tick:
+            train = methodcaller(name, *arguments, **options, progress=tick if nearby else False)
             with closing(parallel.as_finished(train, self.members, jobs, executor)) as finishing:
                 for position, future in finishing:
                     members[position] = future.result()
@@ -207,7 +292,13 @@ class Pool(Storable):
             if key.startswith("lexicon") and len({fingerprint(state[key]) for state in states}) == 1
         }
         own = [{key: value for key, value in state.items() if key not in shared} for state in states]
-        return {"member_kind": self.members[0].kind, "shared": shared, "members": own}
+        return {"member_kind": self._first.kind, "shared": shared, "members": own}
+
+    @classmethod
+    def upgraded(cls, state: State, stored_format: int) -> State:
+        stored = model_class(state["member_kind"])
+        members = [stored.upgraded(state["shared"] | own, stored_format) for own in state["members"]]
+        return state | {"members": members}
 
     @classmethod
     def from_state(cls, state: State) -> Self:

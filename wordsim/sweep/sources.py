@@ -7,7 +7,8 @@ from typing import Any
 
 import pandas as pd
 
-from wordsim import checks, lexicons
+from wordsim import lexicons
+from wordsim._core import checks
 from wordsim.errors import InputError, listing
 from wordsim.lexicons import Lexicon
 from wordsim.lexicons.entries import Options

@@ -1,25 +1,44 @@
 """Puts the results of many models into one tidy table."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from wordsim.lexicons import Items
-from wordsim.lexicons.items import as_frame, with_results
-
-
-def item_columns(items: Items) -> int:
-    """How many of a result's columns are the items' own."""
-    return as_frame(items, "item").shape[1]
+from wordsim.errors import InputError
+from wordsim.lexicons import resolve_items
 
 
 def stacked(
-    tables: Sequence[pd.DataFrame], labels: Sequence[Mapping[str, object]], own: int, prefix: str
+    tables: Sequence[pd.DataFrame], labels: Sequence[Mapping[str, object]], item_columns: int, prefix: str
 ) -> pd.DataFrame:
-    """One table after another. Its labels go between the `own` columns of its items and its results."""
+    """One table after another. Its labels go between the columns of its items and its results."""
     whole = pd.concat(tables, ignore_index=True)
     rows = np.repeat(np.arange(len(tables)), [len(table) for table in tables])
     values = pd.DataFrame(labels).iloc[rows]
-    labelled = with_results(whole.iloc[:, :own], {name: values[name] for name in labels[0]}, prefix)
-    return pd.concat([labelled, whole.iloc[:, own:]], axis=1)
+    items = resolve_items(whole.iloc[:, :item_columns])
+    labelled = items.with_results({name: values[name] for name in labels[0]}, prefix)
+    return pd.concat([labelled, whole.iloc[:, item_columns:]], axis=1)
+
+
+def over_seeds(tables: Sequence[pd.DataFrame], item_columns: int) -> pd.DataFrame:
+    """One table for all: the mean of each number, and the commonest of each text."""
+    joined = tables[0].copy()
+    if any(not table.iloc[:, :item_columns].equals(joined.iloc[:, :item_columns]) for table in tables):
+        raise InputError("these results have other rows for each seed, so they cannot be averaged")
+    for name in joined.columns[item_columns:]:
+        columns = [table[name] for table in tables]
+        if pd.api.types.is_numeric_dtype(joined[name]):
+            joined[name] = np.mean([column.to_numpy(float, na_value=np.nan) for column in columns], 0)
+        else:
+            joined[name] = _commonest(columns)
+    return joined
+
+
+def _commonest(columns: Sequence["pd.Series[Any]"]) -> Any:
+    """Each row's commonest value. A tie goes to the first seed's."""
+    values = pd.concat(columns)
+    codes = pd.factorize(values)[0].reshape(len(columns), -1)
+    votes = np.array([(codes == own).sum(axis=0) for own in codes])
+    return values.array[votes.argmax(axis=0) * codes.shape[1] + np.arange(codes.shape[1])]

@@ -10,9 +10,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from wordsim import checks, limits
+from wordsim._core import checks, limits
+from wordsim._core.model import Storable
+from wordsim._core.storage import State, stored_array
 from wordsim.errors import InputError, listing
-from wordsim.model import Storable
 from wordsim.networks.interactive.parts import (
     LARGEST,
     Input,
@@ -28,7 +29,6 @@ from wordsim.networks.interactive.results import Run
 from wordsim.networks.interactive.rules import Rule
 from wordsim.networks.interactive.sweeps import Settings, Sweep
 from wordsim.networks.interactive.trials import Wiring, run_trials
-from wordsim.storage import State, stored_array
 
 _LAYER_NUMBERS = ("minimum", "maximum", "decay", "bias", "inhibition", "noise")
 

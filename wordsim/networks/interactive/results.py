@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from wordsim import checks, limits, parallel
+from wordsim._core import checks, limits, parallel
 from wordsim.errors import InputError
 from wordsim.networks.interactive.parts import Floats, Layer, Layers
 from wordsim.networks.interactive.rules import Readout

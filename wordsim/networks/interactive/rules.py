@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from wordsim import checks
+from wordsim._core import checks
 from wordsim.errors import InputError
 from wordsim.networks.interactive.parts import LARGEST, Layers, Units, layer_named
 

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from wordsim import checks, limits, parallel
+from wordsim._core import checks, limits, parallel
 from wordsim._kernels.iac_sweep import Sheet
 from wordsim.errors import InputError
 from wordsim.networks.interactive import parts

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from wordsim import checks, limits, parallel, randomness
+from wordsim._core import checks, limits, parallel, randomness
 from wordsim._kernels.iac import ROW_WIDTH, Simulator
 from wordsim.errors import InputError
 from wordsim.networks.interactive import parts

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from wordsim import parallel, randomness
+from wordsim._core import parallel, randomness
 from wordsim.lexicons import Lexicon
 from wordsim.neighbors import LexicalNetwork
 from wordsim.neighbors.forms import forms_of

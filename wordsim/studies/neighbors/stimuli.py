@@ -6,10 +6,11 @@ import numpy as np
 import pandas as pd
 
 from wordsim.errors import InputError
-from wordsim.lexicons import Lexicon, columns
+from wordsim.lexicons import Lexicon
 from wordsim.neighbors import LexicalNetwork
 from wordsim.neighbors.lexical import ROLES
 from wordsim.studies.neighbors.simulations import Part
+from wordsim.tables import columns
 
 SPOKEN_SPREAD = 0.8
 # Model-written displays. They illustrate graded position, whose parameters were chosen with some of them.

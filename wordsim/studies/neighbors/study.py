@@ -5,9 +5,10 @@ from functools import partial
 
 import pandas as pd
 
-from wordsim import checks, lexicons, limits, parallel
+from wordsim import lexicons
+from wordsim._core import checks, limits, parallel
+from wordsim._core.progress import progress_bar
 from wordsim.lexicons import Lexicon
-from wordsim.progress import progress_bar
 from wordsim.studies.findings import Results, findings_table
 from wordsim.studies.neighbors.real_size import real_size
 from wordsim.studies.neighbors.robustness import robustness

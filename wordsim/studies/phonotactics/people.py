@@ -5,15 +5,16 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from wordsim._core.randomness import stream
 from wordsim.errors import InputError
-from wordsim.lexicons import Lexicon, columns, english_large
+from wordsim.lexicons import Lexicon, english_large
 from wordsim.phonotactics import NGramModel, PhonotacticModel, correlate_ratings, onsets
 from wordsim.phonotactics.predictor import Predictor
 from wordsim.phonotactics.ratings import RATING_NAMES, rated_forms
-from wordsim.randomness import stream
 from wordsim.studies.findings import Finding, judge
 from wordsim.studies.phonotactics.splits import BASELINES, Language, Tables, joined, labelled
 from wordsim.sweep import Pool
+from wordsim.tables import columns
 
 # Of the sizes and schedules tried, these predicted held-out families of English words best.
 RECIPE, EPOCHS, POOL_SIZE = PhonotacticModel(160, output="softmax", rate=0.1, rate_decay=0.7), 12, 8

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from wordsim import checks, limits
+from wordsim._core import checks, limits
 from wordsim.errors import InputError
 from wordsim.lexicons import Items
 from wordsim.phonotactics import PhonotacticModel

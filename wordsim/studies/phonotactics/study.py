@@ -7,11 +7,11 @@ from operator import call
 
 import pandas as pd
 
-from wordsim import checks, limits, parallel
+from wordsim._core import checks, limits, parallel
+from wordsim._core.progress import progress_bar
 from wordsim.errors import InputError, WordsimWarning
 from wordsim.lexicons import Lexicon, as_lexicon, dutch
 from wordsim.phonotactics import split_lexicon
-from wordsim.progress import progress_bar
 from wordsim.studies.findings import Results, findings_table
 from wordsim.studies.phonotactics import claims, experiments
 from wordsim.studies.phonotactics.people import against_ratings

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from wordsim.lexicons.notation import vowels
-from wordsim.parallel import checkpoint
-from wordsim.randomness import stream
+from wordsim._core.parallel import checkpoint
+from wordsim._core.randomness import stream
+from wordsim.phonology.notation import vowels
 from wordsim.reading import ReadingModel, lexical_decision
 from wordsim.studies.reading.materials import FEWEST, Materials
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from wordsim._core.randomness import stream
 from wordsim.errors import listing
 from wordsim.lexicons import Lexicon
 from wordsim.lexicons.bodies import split_rime, split_spellings, word_classes
-from wordsim.lexicons.notation import ARPABET, vowels
-from wordsim.randomness import stream
+from wordsim.phonology.notation import ARPABET, vowels
 from wordsim.reading import matched_sets, nonwords
 from wordsim.reading.stimuli import CLASSES, frequency_bands
 from wordsim.studies.reading.sheets import CONTRASTS, Sheet, understand, with_bands

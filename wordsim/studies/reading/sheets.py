@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from wordsim.lexicons import Lexicon, columns
+from wordsim.lexicons import Lexicon
 from wordsim.lexicons.items import numbers, spellings, split_phonemes
 from wordsim.reading.stimuli import CLASSES, frequency_bands
+from wordsim.tables import columns
 
 LATENCY_NAMES = ("rtms", "rt", "latency", "latencyms", "meanrt", "reactiontime")
 CONTROLS = ("control", "regular", "consistent")

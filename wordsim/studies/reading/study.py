@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from wordsim import checks, limits, parallel
+from wordsim._core import checks, limits, parallel
+from wordsim._core.progress import progress_bar
 from wordsim.errors import InputError, listing
 from wordsim.lexicons import Lexicon, as_lexicon, english
-from wordsim.lexicons.notation import ARPABET
-from wordsim.progress import progress_bar
+from wordsim.phonology.notation import ARPABET
 from wordsim.reading import ReadingModel
 from wordsim.studies.findings import Results, findings_table, over_seeds
 from wordsim.studies.reading import readers

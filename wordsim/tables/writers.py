@@ -3,17 +3,20 @@
 import gzip
 import io
 import math
+import re
 import warnings
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from wordsim import checks
+from wordsim._core import checks
+from wordsim._core.files import FilePath, atomic_write
 from wordsim.errors import InputError, WordsimWarning, listing
-from wordsim.files import FilePath, atomic_write
-from wordsim.lexicons.delimited import FORMULA
-from wordsim.lexicons.numerals import is_number
+from wordsim.tables.numerals import is_number
+
+# What `write_table` puts an apostrophe before.
+FORMULA = re.compile(r"'*(?:[\t\r]|\s*[=+\-@])")
 
 DELIMITERS = {".csv": ",", ".tsv": "\t", ".txt": "\t"}
 WORKBOOK_ROWS, WORKBOOK_COLUMNS, WORKBOOK_CELL = 1_048_575, 16_384, 32_767

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from itertools import chain
 from sys import intern
 
-from wordsim.lexicons.notation import TIES, has_ipa_letters, is_arpabet, is_vowel
+from wordsim.phonology.notation import TIES, has_ipa_letters, is_arpabet, is_vowel
 
 Pronunciation = tuple[str, ...]
 

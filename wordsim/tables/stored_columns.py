@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from wordsim.storage import State
+from wordsim._core.storage import State
 
 
 def column_state(name: object, column: "pd.Series[Any]") -> State:

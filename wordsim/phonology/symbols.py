@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from wordsim import checks, limits
+from wordsim._core import checks, limits
 from wordsim.errors import InputError, listing
-from wordsim.lexicons.columns import place
+from wordsim.tables.columns import place
 
 
 @dataclass(frozen=True, eq=False)

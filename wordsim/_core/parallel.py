@@ -7,10 +7,10 @@ from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecu
 from contextlib import closing
 from contextvars import ContextVar
 from functools import partial
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 from typing import TypeVar
 
-from wordsim import checks
+from wordsim._core import checks
 from wordsim.errors import InputError
 
 Job = TypeVar("Job")
@@ -18,6 +18,10 @@ Result = TypeVar("Result")
 
 # Only the main thread hears Ctrl-C. It tells the workers through these events, one for each enclosing call.
 _stops: ContextVar[tuple[threading.Event, ...]] = ContextVar("stops", default=())
+# A job already has its share of the cores, so by default it starts no threads of its own.
+_inside_job: ContextVar[bool] = ContextVar("inside_job", default=False)
+# Windows cannot interrupt a wait that has no time limit.
+POLL_SECONDS = 0.1
 
 
 def checkpoint() -> None:
@@ -33,7 +37,10 @@ def cores() -> int:
 
 
 def workers(jobs: int | None) -> int:
-    return cores() if jobs is None else checks.whole("jobs", jobs, 1)
+    """The number of threads to use: `jobs`, or by default every core that is not in use by wordsim."""
+    if jobs is None:
+        return 1 if _inside_job.get() else cores()
+    return checks.whole("jobs", jobs, 1)
 
 
 def as_finished(
@@ -50,7 +57,7 @@ def as_finished(
     # Threads are enough, since the kernels release the GIL.
     runner = executor or ThreadPoolExecutor(threads)
     threaded = isinstance(runner, ThreadPoolExecutor)
-    task = partial(_stoppable, (*_stops.get(), stop), function) if threaded else function
+    task = partial(_as_job, (*_stops.get(), stop) if threaded else (), function)
     waiting: dict[Future[Result], int] = {}
     finished: SimpleQueue[Future[Result]] = SimpleQueue()
     try:
@@ -59,7 +66,10 @@ def as_finished(
             waiting[future] = position
             future.add_done_callback(finished.put)
         while waiting:
-            future = finished.get()
+            try:
+                future = finished.get(timeout=POLL_SECONDS)
+            except Empty:
+                continue
             yield waiting.pop(future), future
     finally:
         stop.set()
@@ -92,15 +102,18 @@ def in_chunks(work: Callable[[slice], Result], rows: int, size: int, jobs: int |
     chunks = [slice(start, min(start + size, rows)) for start in range(0, rows, size)]
     if workers(jobs) > 1 and len(chunks) > 1:
         return run(work, chunks, jobs)
-    return [_stoppable(_stops.get(), work, chunk) for chunk in chunks]
+    results = []
+    for chunk in chunks:
+        checkpoint()
+        results.append(work(chunk))
+    return results
 
 
-def _stoppable(
-    stops: tuple[threading.Event, ...], function: Callable[[Job], Result], argument: Job
-) -> Result:
-    token = _stops.set(stops)
+def _as_job(stops: tuple[threading.Event, ...], function: Callable[[Job], Result], argument: Job) -> Result:
+    stops_before, inside_before = _stops.set(stops), _inside_job.set(True)
     try:
         checkpoint()
         return function(argument)
     finally:
-        _stops.reset(token)
+        _stops.reset(stops_before)
+        _inside_job.reset(inside_before)

@@ -2,8 +2,8 @@
 
 from importlib import import_module
 
-from wordsim import checks
-from wordsim.model import Storable
+from wordsim._core import checks
+from wordsim._core.model import Storable
 
 # Named, not imported, so that opening one kind of model does not load the others.
 CLASSES = {
@@ -15,6 +15,7 @@ CLASSES = {
     "feedforward": "wordsim.networks:FeedForward",
     "recurrent": "wordsim.networks:Recurrent",
     "interactive": "wordsim.networks:Interactive",
+    "pool": "wordsim.sweep:Pool",
 }
 
 

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from wordsim._core.files import FilePath, atomic_write
+from wordsim._core.version import VERSION
 from wordsim.errors import InputError
-from wordsim.files import FilePath, atomic_write
-from wordsim.version import VERSION
 
-FORMAT = 1
+FORMAT = 2
 METADATA = "wordsim.json"
 ARRAY = "$array"
 

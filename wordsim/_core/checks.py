@@ -43,6 +43,6 @@ def choice(name: str, value: object, options: Collection[str]) -> str:
 
 
 def within_limit(what: str, size: int, limit: int) -> None:
-    """Refuse a size past one of `wordsim.limits`."""
+    """Refuse a size past one of `wordsim._core.limits`."""
     if size > limit:
         raise InputError(f"{what} is {size:,}, past the limit of {limit:,}")

@@ -9,10 +9,10 @@ from itertools import chain
 import pandas as pd
 
 from wordsim.errors import InputError, listing
-from wordsim.lexicons import notation as alphabets
-from wordsim.lexicons.columns import place
-from wordsim.lexicons.symbols import checked_lengths, shown
-from wordsim.lexicons.transcriptions import Pronunciation, detect, each_line, looks_like_arpabet, unmarked
+from wordsim.phonology import notation as alphabets
+from wordsim.phonology.symbols import checked_lengths, shown
+from wordsim.phonology.transcriptions import Pronunciation, detect, each_line, looks_like_arpabet, unmarked
+from wordsim.tables.columns import place
 
 # Aspiration, nasalisation, ties and other detail that ARPAbet does not write.
 DETAIL = "[ʰʷʲˠˑ\u0300-\u0328\u032a-\u036f]"

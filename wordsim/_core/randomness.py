@@ -4,7 +4,7 @@ from zlib import crc32
 
 import numpy as np
 
-from wordsim import checks
+from wordsim._core import checks
 
 
 def stream(seed: int, purpose: str, index: int = 0) -> np.random.RandomState:

@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from wordsim.errors import InputError, listing
-from wordsim.lexicons import columns
+from wordsim.tables import columns
 
 MISSING = frozenset(text.lower() for text in columns.MISSING)
 

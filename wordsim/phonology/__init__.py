@@ -1,0 +1,1 @@
+"""Alphabets, transcriptions, syllables and stress. It knows no files."""

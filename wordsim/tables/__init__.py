@@ -1,0 +1,1 @@
+"""Files in and out: text, workbooks, dictionaries and numbers. It knows no phonemes."""
