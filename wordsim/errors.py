@@ -4,7 +4,18 @@ from collections.abc import Iterable
 
 
 class InputError(ValueError):
-    """A wrong argument, item or file. The message names it and says what to do."""
+    """A wrong argument, item or file. The message names it and says what to do.
+
+    Parameters
+    ----------
+    message : str
+    options : iterable of str
+        The keyword arguments that would settle it, such as "encoding". The command line names their flags.
+    """
+
+    def __init__(self, message: str, *, options: Iterable[str] = ()) -> None:
+        super().__init__(message)
+        self.options = tuple(options)
 
 
 class NotFittedError(InputError):
