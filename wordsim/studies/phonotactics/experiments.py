@@ -29,7 +29,7 @@ SIZES, RATES = (20, 80), (0.1, 0.3, 0.9)
 def opening_example(seed: int) -> Tables:
     """What may follow /nɛt/ for a network that knows net, nets and netwerk."""
     words = Lexicon(phonemes=tuple(tuple(word.split()) for word in EXAMPLE) * EXAMPLE_REPEATS)
-    activations = PhonotacticModel(seed=seed).fit(words).successors(EXAMPLE[0])
+    activations = PhonotacticModel(40, output="logistic", seed=seed).fit(words).successors(EXAMPLE[0])
     return labelled({"example": activations.reset_index()}, seed=seed)
 
 

@@ -61,7 +61,9 @@ class Split:
         self.train, self.test = split_lexicon(language.lexicon, seed=seed, form=self.form)
 
     def network(self, **parameters: Any) -> PhonotacticModel:
-        return PhonotacticModel(form=self.form, seed=self.seed, **parameters)
+        return PhonotacticModel(
+            form=self.form, seed=self.seed, **{"hidden": 40, "output": "logistic", **parameters}
+        )
 
     def baselines(self) -> dict[str, Predictor]:
         return {name: NGramModel(order, form=self.form).fit(self.train) for name, order in BASELINES.items()}

@@ -38,7 +38,7 @@ def reproduce_reading(
         raise InputError("stimuli must be a list of tables, such as those from read_items")
     words = english() if lexicon is None else as_lexicon(lexicon)
     in_arpabet = set(words.inventory) <= set(ARPABET)
-    model = ReadingModel(sound=None if in_arpabet else "triples")
+    model = ReadingModel(coding="triples", sound=None if in_arpabet else "triples")
     materials = gather(words, stimuli, ARPABET if in_arpabet else words.inventory)
     variants = [(name, seed) for name in VARIANTS for seed in numbers[:VARIANT_SEEDS]]
 
