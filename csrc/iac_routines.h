@@ -1,48 +1,15 @@
 #ifndef WORDSIM_IAC_ROUTINES_H
 #define WORDSIM_IAC_ROUTINES_H
 
-#include "vector.h"
+#include "vector_math.h"
 
 #define ROW_VECTORS (IAC_WIDTH / DOUBLE_LANES)
-#define ROUNDER 6755399441055744.0 /* adding 1.5 * 2^52 leaves a whole number in the low bits */
-#define LN2_HIGH 0.6931471805599453
-#define LN2_LOW 2.3190468138462996e-17
 
 /* Visits each vector of each row: `at` is its place in the array, and `column` its place in the row. */
 #define FOR_VECTORS(rows)                                                       \
     for (ptrdiff_t row = 0, at = 0; row < (rows); row++)                        \
         UNROLL for (int column = 0; column < IAC_WIDTH; column += DOUBLE_LANES, at += DOUBLE_LANES)
 #define PARAMETER(name) vd_load(layer + (name) * IAC_WIDTH + column)
-
-/* Even and odd powers run side by side, which halves the chain of dependent operations. */
-INLINE vd vd_polynomial(vd x, const double *coefficients, int pairs) {
-    vd square = vd_mul(x, x), even = vd_set(coefficients[2 * pairs - 2]), odd = vd_set(coefficients[2 * pairs - 1]);
-    UNROLL for (int i = pairs - 2; i >= 0; i--) {
-        even = vd_fma(even, square, vd_set(coefficients[2 * i]));
-        odd = vd_fma(odd, square, vd_set(coefficients[2 * i + 1]));
-    }
-    return vd_fma(odd, x, even);
-}
-
-/* e^x = 2^k e^r with |r| <= ln(2) / 2, by Taylor's series. */
-INLINE vd vd_exp(vd x) {
-    static const double series[] = {1.0,           1.0,            1.0 / 2,         1.0 / 6,         1.0 / 24,
-                                    1.0 / 120,     1.0 / 720,      1.0 / 5040,      1.0 / 40320,     1.0 / 362880,
-                                    1.0 / 3628800, 1.0 / 39916800, 1.0 / 479001600, 1.0 / 6227020800};
-    x = vd_min(vd_set(700.0), vd_max(vd_set(-700.0), x));
-    vd shifted = vd_fma(x, vd_set(1.4426950408889634), vd_set(ROUNDER)), k = vd_sub(shifted, vd_set(ROUNDER));
-    vd r = vd_fma(k, vd_set(-LN2_LOW), vd_fma(k, vd_set(-LN2_HIGH), x));
-    return vd_scale(vd_polynomial(r, series, 7), shifted);
-}
-
-/* ln(2^k m) = k ln(2) + 2 atanh((m - 1) / (m + 1)), with m within a factor sqrt(2) of 1. */
-INLINE vd vd_log(vd x) {
-    static const double series[] = {2.0,      2.0 / 3,  2.0 / 5,  2.0 / 7,  2.0 / 9,
-                                    2.0 / 11, 2.0 / 13, 2.0 / 15, 2.0 / 17, 2.0 / 19};
-    vd k = vd_exponent(vd_mul(x, vd_set(1.4142135623730951))), m = vd_scale(x, vd_sub(vd_set(ROUNDER), k));
-    vd ratio = vd_div(vd_sub(m, vd_set(1.0)), vd_add(m, vd_set(1.0)));
-    return vd_fma(k, vd_set(LN2_HIGH), vd_mul(ratio, vd_polynomial(vd_mul(ratio, ratio), series, 5)));
-}
 
 static void iac_send(double *outputs, double *inhibitions, const double *activations, const double *layer,
                      int sigmoid, int rows) {

@@ -6,6 +6,7 @@
  *   fma(a, b, c)    a * b + c, rounded once
  *   scale(x, n)     x * 2^k, for the integer k in the low bits of n
  *   exponent(x)     floor(log2(x)), for a positive normal x
+ *   at_least(a, b)  an integer with bit i set where lane i of a >= that of b
  *   quarters(rows)  rows 0, 4, 8 ... side by side, each folded in half until four lanes are left
  *   pairs(a, b)     in every four lanes: a0 + a1, a2 + a3, b0 + b1, b2 + b3 */
 #ifndef WORDSIM_VECTOR_H
@@ -29,6 +30,7 @@ typedef __m512i vb;
 #define X86_WHOLE(operation) _mm512_##operation##_si512
 #define vb_set _mm512_set1_epi64
 #define vd_if_greater(a, b, yes, no) _mm512_mask_blend_pd(_mm512_cmp_pd_mask(a, b, _CMP_GT_OQ), no, yes)
+#define vd_at_least(a, b) ((unsigned)_mm512_cmp_pd_mask(a, b, _CMP_GE_OQ))
 INLINE vf vf_halves(vf a, vf b) {
     return _mm512_add_ps(_mm512_shuffle_f32x4(a, b, 0x44), _mm512_shuffle_f32x4(a, b, 0xEE));
 }
@@ -49,6 +51,7 @@ typedef __m256i vb;
 #define X86_WHOLE(operation) _mm256_##operation##_si256
 #define vb_set _mm256_set1_epi64x
 #define vd_if_greater(a, b, yes, no) _mm256_blendv_pd(no, yes, _mm256_cmp_pd(a, b, _CMP_GT_OQ))
+#define vd_at_least(a, b) ((unsigned)_mm256_movemask_pd(_mm256_cmp_pd(a, b, _CMP_GE_OQ)))
 INLINE vf vf_quarters(const vf *rows) {
     return _mm256_add_ps(_mm256_blend_ps(rows[0], rows[4], 0xF0), _mm256_permute2f128_ps(rows[0], rows[4], 0x21));
 }
@@ -128,6 +131,10 @@ typedef uint64x2_t vb;
     vreinterpretq_f64_u64(vaddq_u64(vreinterpretq_u64_f64(x), vshlq_n_u64(vreinterpretq_u64_f64(n), 52)))
 #define vd_exponent(x) vsubq_f64(vcvtq_f64_u64(vshrq_n_u64(vreinterpretq_u64_f64(x), 52)), vdupq_n_f64(1023.0))
 #define vd_if_greater(a, b, yes, no) vbslq_f64(vcgtq_f64(a, b), yes, no)
+INLINE unsigned vd_at_least(vd a, vd b) {
+    uint64x2_t lanes = vcgeq_f64(a, b);
+    return (unsigned)((vgetq_lane_u64(lanes, 0) & 1) | (vgetq_lane_u64(lanes, 1) & 2));
+}
 
 #define vb_load vld1q_u64
 #define vb_store(p, a) vst1q_u8(p, vreinterpretq_u8_u64(a))
@@ -181,6 +188,7 @@ INLINE vd vd_scale(vd x, vd n) {
 }
 INLINE vd vd_exponent(vd x) { return ilogb(x); }
 INLINE vd vd_if_greater(vd a, vd b, vd yes, vd no) { return a > b ? yes : no; }
+INLINE unsigned vd_at_least(vd a, vd b) { return a >= b; }
 
 INLINE vb vb_load(const uint64_t *p) { return *p; }
 INLINE void vb_store(uint8_t *p, vb a) { memcpy(p, &a, sizeof a); }

@@ -147,10 +147,13 @@ def heard(network: Interactive, word: int, overlap: int = 6) -> Trial:
     return Trial(network, inputs, Threshold("words", THRESHOLD, units=word))
 
 
-def spoken(network: Interactive, word: int, phonemes: Sequence[int] = (0, 1)) -> Trial:
+def produced(network: Interactive, word: int, phonemes: Sequence[int] = (0, 1)) -> Trial:
     """Responds when the first of the phonemes at these positions is ready."""
     units = [FORMS[word][position] for position in phonemes]
     return Trial(network, [Input("words", word, 0.001)], Threshold("form", THRESHOLD, units=units))
+
+
+spoken = produced
 
 
 def understood(network: Interactive) -> Trial:
@@ -181,7 +184,7 @@ def effects(*, sigmoid: bool = True) -> Mapping[str, Effect]:
         "visual": Effect(dense_seen, seen(form, LONE), -1),
         "frequent_neighbor": Effect(seen(frequent, DENSE), dense_seen, 1),
         "spoken": Effect(heard(form, DENSE), heard(form, LONE), 1),
-        "production": Effect(spoken(form, DENSE), spoken(form, LONE), -1),
+        "production": Effect(produced(form, DENSE), produced(form, LONE), -1),
         "near_recognition": Effect(understood(near), lone_understood, 1),
         "distant_recognition": Effect(understood(distant), lone_understood, -1),
         "near_production": Effect(named(near), lone_named, 1),
