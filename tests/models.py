@@ -12,9 +12,9 @@ def small_lexicon():
 
 def learners():
     return [
-        ws.ReadingModel(hidden=17),
+        ws.ReadingModel(hidden=17, coding="triples"),
         ws.ReadingModel(hidden=9, coding="onset-vowel-coda"),
-        ws.PhonotacticModel(hidden=17),
+        ws.PhonotacticModel(hidden=17, output="logistic"),
         ws.PhonotacticModel(hidden=9, output="softmax", features="phonetic"),
     ]
 

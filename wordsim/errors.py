@@ -1,6 +1,14 @@
 """The errors and warnings that wordsim raises on purpose."""
 
-from collections.abc import Iterable
+import inspect
+import os
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+# Python's own record of warnings is shared by all threads, so it cannot tell which job gave one.
+_collected: ContextVar[list[str] | None] = ContextVar("collected", default=None)
 
 
 class InputError(ValueError):
@@ -32,6 +40,28 @@ class DivergenceError(ArithmeticError):
 
 class WordsimWarning(UserWarning):
     """The call went through, but something in its result needs attention."""
+
+
+def warn(message: str) -> None:
+    """Give a `WordsimWarning` that points at the user's own line, unless warnings are being collected."""
+    if (collected := _collected.get()) is not None:
+        collected.append(message)
+        return
+    frame, level = inspect.currentframe(), 1
+    while frame is not None and frame.f_code.co_filename.startswith(os.path.dirname(__file__) + os.sep):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, WordsimWarning, stacklevel=level)
+
+
+@contextmanager
+def collected_warnings() -> Iterator[list[str]]:
+    """Gather, and do not give, what `warn` is told in this thread and in the jobs that it starts."""
+    messages: list[str] = []
+    before = _collected.set(messages)
+    try:
+        yield messages
+    finally:
+        _collected.reset(before)
 
 
 def listing(values: Iterable[object], most: int = 8) -> str:

@@ -25,6 +25,11 @@ class Storable:
 
     kind: ClassVar[str]
 
+    @property
+    def settings(self) -> dict[str, Any]:
+        """The values in force for the parameters, if there are any."""
+        return {}
+
     def to_state(self) -> State:
         """Describe this object for a model file.
 

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor, wait
 from contextlib import closing
-from contextvars import ContextVar
+from contextvars import ContextVar, copy_context
 from functools import partial
 from queue import Empty, SimpleQueue
 from typing import TypeVar
@@ -62,7 +62,7 @@ def as_finished(
     finished: SimpleQueue[Future[Result]] = SimpleQueue()
     try:
         for position, argument in enumerate(arguments):
-            future = runner.submit(task, argument)
+            future = runner.submit(partial(copy_context().run, task) if threaded else task, argument)
             waiting[future] = position
             future.add_done_callback(finished.put)
         while waiting:

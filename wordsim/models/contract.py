@@ -116,6 +116,11 @@ class WordModel(Storable):
         """The first lexicon that the model learned."""
         return self.lexicons_[0]
 
+    @property
+    def phonemes_(self) -> tuple[str, ...]:
+        """The phonemes in which the model reads its items' transcriptions."""
+        return tuple(sorted({phoneme for lexicon in self.lexicons_ for phoneme in lexicon.inventory}))
+
     @classmethod
     def build(cls, lexicon: Lexicon, **settings: Any) -> Self:
         """Make a model that is ready to answer, trained if it learns.

@@ -102,6 +102,14 @@ class Pool(WordModel):
     def lexicons_(self) -> tuple[Lexicon, ...]:
         return self._first.lexicons_
 
+    @property
+    def phonemes_(self) -> tuple[str, ...]:
+        return self._first.phonemes_
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return {name: value for name, value in self._first.settings.items() if name != "seed"}
+
     def __len__(self) -> int:
         return len(self.members)
 
