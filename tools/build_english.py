@@ -53,8 +53,9 @@ def is_inflected(word: str, words: set[str]) -> bool:
 
 
 def write(name: str, rows: list[tuple[str, Pronunciation]]) -> None:
-    lines = [f"{word}\t{re.sub('[012]', '', ' '.join(phonemes))}\n" for word, phonemes in rows]
-    (DATA / f"{name}.tsv").write_text("word\tphonemes\n" + "".join(lines), "utf-8", newline="\n")
+    texts = [(word, " ".join(phonemes)) for word, phonemes in rows]
+    lines = [f"{word}\t{re.sub('[012]', '', text)}\t{re.sub('[^012]', '', text)}\n" for word, text in texts]
+    (DATA / f"{name}.tsv").write_text("word\tphonemes\tstress\n" + "".join(lines), "utf-8", newline="\n")
     print(f"{name}: {len(lines):,} rows")
 
 

@@ -3,13 +3,14 @@
 from wordsim.lexicons.bodies import word_classes
 from wordsim.lexicons.builtin import dutch, english, english_large
 from wordsim.lexicons.items import Items, ResolvedItems, resolve_items
-from wordsim.lexicons.lexicon import Lexicon, as_lexicon
+from wordsim.lexicons.lexicon import FORMS, Lexicon, as_lexicon
 from wordsim.lexicons.measures import measures
 from wordsim.lexicons.neighborhoods import coltheart_n, nearest_distance, old20
 from wordsim.lexicons.readers import read_items, read_lexicon
 from wordsim.tables.writers import write_table
 
 __all__ = [
+    "FORMS",
     "Items",
     "Lexicon",
     "ResolvedItems",

@@ -26,7 +26,16 @@ def dutch() -> Lexicon:
 @cache
 def _load(name: str, language: str, notation: str) -> Lexicon:
     lines = (files("wordsim.lexicons") / "data" / f"{name}.tsv").read_text("utf-8").splitlines()
-    words, transcriptions = zip(*(line.split("\t") for line in lines[1:]), strict=True)
+    words, transcriptions, *stress = zip(*(line.split("\t") for line in lines[1:]), strict=True)
     phonemes = tuple(tuple(map(intern, text.split())) for text in transcriptions)
     found = from_wordfreq(words, language)
-    return Lexicon(words, phonemes, found.per_million, name, found.notes, notation=notation)
+    return Lexicon(
+        words,
+        phonemes,
+        found.per_million,
+        name,
+        found.notes,
+        notation=notation,
+        stress=stress[0] if stress else None,
+        language=language,
+    )

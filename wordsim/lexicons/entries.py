@@ -111,7 +111,9 @@ def interpret(frame: pd.DataFrame, **options: Unpack[Options]) -> dict[str, Any]
         )
         warnings.warn(notes[-1], WordsimWarning, stacklevel=3)
     kept = np.flatnonzero(~empty)
-    others = frame.loc[~empty, [label not in (word, sound, frequency) for label in frame.columns]]
+    marked = columns.find(frame, ["stress"]) if sound is not None else None
+    stress = None if marked is None else [text or None for text in columns.texts(frame, marked)]
+    others = frame.loc[~empty, [label not in (word, sound, frequency, marked) for label in frame.columns]]
     others.attrs = {}
     return {
         "words": words and tuple(map(words.__getitem__, kept.tolist())),
@@ -121,6 +123,8 @@ def interpret(frame: pd.DataFrame, **options: Unpack[Options]) -> dict[str, Any]
         "name": str(options.get("name") or frame.attrs.get("name", "lexicon")),
         "notes": tuple(notes),
         "notation": notation,
+        "stress": stress and tuple(map(stress.__getitem__, kept.tolist())),
+        "language": options.get("language"),
         "_others": others.reset_index(drop=True).copy() if others.shape[1] else None,
     }
 

@@ -1,7 +1,7 @@
 """The items that a model scores: their spellings and pronunciations going in, their results coming out."""
 
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -37,6 +37,33 @@ class ResolvedItems:
     def has(self, role: str) -> bool:
         """Whether a column holds the "word" or the "phonemes"."""
         return columns.role(self.frame, role) is not None
+
+    def column(self, role: str) -> Hashable | None:
+        """The label of the column that holds the "word" or the "phonemes", if there is one."""
+        return columns.role(self.frame, role)
+
+    def describe(self, *roles: str) -> str:
+        """A sentence that says which columns are in use."""
+        used = [f"{role}: {self.column(role)!r}" for role in roles or ("word", "phonemes") if self.has(role)]
+        return f"Columns used: {', '.join(used)}."
+
+    def stress(self, inventory: Iterable[str], *lexicons: Lexicon) -> list[str | None]:
+        """The stress of what `pronunciations` gives: a digit a vowel, or None where it is not known."""
+        if (column := columns.find(self.frame, ["stress"])) is not None:
+            return [text or None for text in columns.texts(self.frame, column)]
+        known = {
+            (word, phonemes): stress
+            for lexicon in reversed(lexicons)
+            for word, phonemes, stress in zip(
+                lexicon.words or (), lexicon.phonemes or (), lexicon.stress or ()
+            )
+        }
+        return list(map(known.get, zip(self.spellings, self.pronunciations(inventory, *lexicons))))
+
+    def pronunciations_in(self, column: str, inventory: Iterable[str]) -> list[list[Pronunciation]]:
+        """Another column, such as the accepted answers, as each cell's readings. A blank cell has none."""
+        cells = columns.texts(self.frame, columns.named(self.frame, column))
+        return [split_phonemes(cell.split("|"), inventory) if cell else [] for cell in cells]
 
     @cached_property
     def spellings(self) -> list[str]:

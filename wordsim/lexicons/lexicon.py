@@ -14,6 +14,7 @@ from wordsim._core import checks, limits
 from wordsim._core.storage import State, fingerprint, stored_array
 from wordsim.errors import InputError
 from wordsim.lexicons import entries
+from wordsim.phonology import syllables
 from wordsim.phonology.notation import ARPABET
 from wordsim.phonology.splitting import split_phonemes
 from wordsim.phonology.symbols import Coded, checked_lengths, encode
@@ -38,13 +39,14 @@ class Lexicon:
     notes: tuple[str, ...] = ()
     counts: NDArray[np.float64] | None = None
     notation: str | None = None
+    stress: tuple[str | None, ...] | None = field(default=None, kw_only=True)
+    language: str | None = field(default=None, kw_only=True)
     _others: pd.DataFrame | None = field(default=None, kw_only=True)
 
     def __post_init__(self) -> None:
         forms = [form for form in (self.words, self.phonemes) if form is not None]
-        sizes = {
-            len(part) for part in (*forms, self.frequencies, self.counts, self._others) if part is not None
-        }
+        parts = (*forms, self.frequencies, self.counts, self.stress, self._others)
+        sizes = {len(part) for part in parts if part is not None}
         if not forms or len(sizes) > 1 or 0 in sizes:
             raise InputError(
                 "a lexicon needs at least one row, spellings or phonemes, and columns of one length"
@@ -78,6 +80,8 @@ class Lexicon:
             own["phonemes"] = list(map(" ".join, self.phonemes))
         if self.frequencies is not None:
             own["frequency"] = self.frequencies if self.counts is None else self.counts
+        if self.stress is not None:
+            own["stress"] = list(self.stress)
         frame = pd.DataFrame(own)
         if self._others is not None:
             others = self._others
@@ -109,8 +113,45 @@ class Lexicon:
 
     @cached_property
     def fingerprint(self) -> str:
-        """A digest of all that a model can learn from: the spellings, pronunciations and frequencies."""
-        return fingerprint([self.words, self.phonemes, self.frequencies])
+        """A digest of all that a model can learn from: the spellings, pronunciations, frequencies and stress."""
+        return fingerprint([self.words, self.phonemes, self.frequencies, *filter(None, [self.stress])])
+
+    def matches(self, other: "Lexicon") -> bool:
+        """Tell whether a model that learned `other` would go on learning the same from this lexicon.
+
+        Parameters
+        ----------
+        other : Lexicon
+            If it has no stress, as in older model files, this lexicon's stress does not count.
+
+        Returns
+        -------
+        bool
+        """
+        return (self if other.stress else replace(self, stress=None)).fingerprint == other.fingerprint
+
+    @cached_property
+    def vowels(self) -> tuple[str, ...]:
+        """The phonemes of the inventory that carry a syllable, by the lexicon's notation."""
+        return syllables.vowels(self.inventory, self.notation)
+
+    @cached_property
+    def syllable_counts(self) -> NDArray[np.int64]:
+        """Each row's number of syllables."""
+        counts = syllables.syllable_counts(self.coded("phonemes"), self.vowels)
+        counts.flags.writeable = False
+        return counts
+
+    def monosyllables(self) -> "Lexicon":
+        """Cut the lexicon down to its words of one syllable.
+
+        Returns
+        -------
+        Lexicon
+        """
+        if not (single := self.syllable_counts == 1).any():
+            raise InputError(f"the lexicon {self.name!r} has no word of one syllable")
+        return self.take(single)
 
     @cached_property
     def inventory(self) -> tuple[str, ...]:
@@ -169,6 +210,7 @@ class Lexicon:
             phonemes=self.phonemes and tuple(map(self.phonemes.__getitem__, positions)),
             frequencies=None if self.frequencies is None else self.frequencies[chosen],
             counts=None if self.counts is None else self.counts[chosen],
+            stress=self.stress and tuple(map(self.stress.__getitem__, positions)),
             _others=None if self._others is None else self._others.iloc[chosen].reset_index(drop=True),
         )
 
@@ -177,7 +219,7 @@ class Lexicon:
         texts = list(map(" ".join, self.sequences("phonemes")))
         phonemes = tuple(split_phonemes(texts, ARPABET, notation=self.notation))
         notes = (*self.notes, "Phonemes were converted to ARPAbet.")
-        return replace(self, phonemes=phonemes, notation="arpabet", notes=notes)
+        return replace(self, phonemes=phonemes, stress=None, notation="arpabet", notes=notes)
 
     def to_state(self) -> State:
         """The lexicon as JSON values and numeric arrays."""
@@ -190,6 +232,8 @@ class Lexicon:
             "frequencies": self.frequencies,
             "counts": self.counts,
             "notation": self.notation,
+            "stress": self.stress and list(self.stress),
+            "language": self.language,
             "columns": [column_state(name, column) for name, column in others],
         }
 
@@ -214,6 +258,8 @@ class Lexicon:
             tuple(state["notes"]),
             counts,
             state["notation"] and checks.choice("notation", state["notation"], NOTATIONS),
+            stress=state.get("stress") and tuple(state["stress"]),
+            language=state.get("language"),
             _others=pd.concat(others, axis=1) if others else None,
         )
 

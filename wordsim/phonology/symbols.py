@@ -1,6 +1,6 @@
 """Sequences of letters or phonemes as flat arrays of integers."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import chain, repeat
 
@@ -10,7 +10,11 @@ from numpy.typing import NDArray
 
 from wordsim._core import checks, limits
 from wordsim.errors import InputError, listing
-from wordsim.tables.columns import place
+from wordsim.tables import columns
+
+Pronunciation = tuple[str, ...]
+# Names rows, given by position, for a message: `ResolvedItems.place` is one.
+Place = Callable[..., str]
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +32,14 @@ class Coded:
     def lengths(self) -> NDArray[np.int64]:
         return np.diff(self.offsets)
 
+    def sums(self, values: NDArray[np.bool_]) -> NDArray[np.int64]:
+        """For each sequence, how many of its codes are flagged in `values`."""
+        return np.diff(np.concatenate([[0], np.cumsum(values)])[self.offsets])
+
+
+def place(where: Place | pd.DataFrame | None, row: int) -> str:
+    return where(row) if callable(where) else columns.place(where, row)
+
 
 def shown(sequence: Sequence[str]) -> str:
     """A spelling or a pronunciation, quoted and cut short for a message."""
@@ -36,7 +48,7 @@ def shown(sequence: Sequence[str]) -> str:
 
 
 def checked_lengths(
-    sequences: Sequence[Sequence[str]], frame: pd.DataFrame | None = None
+    sequences: Sequence[Sequence[str]], frame: Place | pd.DataFrame | None = None
 ) -> NDArray[np.int64]:
     """The length of each sequence, none of which may pass the limit."""
     lengths = np.fromiter(map(len, sequences), np.int64, len(sequences))
@@ -48,7 +60,7 @@ def checked_lengths(
 
 
 def encode(
-    sequences: Sequence[Sequence[str]], symbols: Sequence[str], frame: pd.DataFrame | None = None
+    sequences: Sequence[Sequence[str]], symbols: Sequence[str], frame: Place | pd.DataFrame | None = None
 ) -> Coded:
     """Code strings or tuples of symbols. Given their `frame`, errors name an item's file and line."""
     offsets = np.zeros(len(sequences) + 1, np.int64)

@@ -7,8 +7,9 @@ from itertools import chain
 from sys import intern
 
 from wordsim.phonology.notation import TIES, has_ipa_letters, is_arpabet, is_vowel
+from wordsim.phonology.symbols import Pronunciation
 
-Pronunciation = tuple[str, ...]
+__all__ = ["Pronunciation"]
 
 NOTATIONS = {
     "arpabet": "ARPAbet, without its stress digits",

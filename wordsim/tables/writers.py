@@ -4,6 +4,7 @@ import gzip
 import io
 import math
 import re
+import sys
 import warnings
 from pathlib import Path
 from typing import Any
@@ -46,12 +47,30 @@ def write_table(frame: pd.DataFrame, path: FilePath) -> None:
         data = text.encode("utf-8" if text.isascii() else "utf-8-sig")
     with atomic_write(path) as file:
         file.write(gzip.compress(data, 6, mtime=0) if str(path).lower().endswith(".gz") else data)
+    _warn_of(escaped, path)
+
+
+def print_table(frame: pd.DataFrame) -> None:
+    """Write a table to standard output as UTF-8 CSV, with formulas escaped as in a file.
+
+    Parameters
+    ----------
+    frame : DataFrame
+    """
+    safe, escaped = _escaped(frame)
+    sys.stdout.flush()
+    sys.stdout.buffer.write(safe.to_csv(index=False, lineterminator="\n").encode())
+    sys.stdout.buffer.flush()
+    _warn_of(escaped, "standard output")
+
+
+def _warn_of(escaped: list[str], target: FilePath) -> None:
     if escaped:
         warnings.warn(
-            f"{path}: an apostrophe was put before text that a spreadsheet would run as a formula "
+            f"{target}: an apostrophe was put before text that a spreadsheet would run as a formula "
             f"({listing(map(repr, escaped), 3)}). wordsim removes it on reading",
             WordsimWarning,
-            stacklevel=2,
+            stacklevel=3,
         )
 
 
