@@ -64,6 +64,7 @@ INLINE vf vf_quarters(const vf *rows) {
 #define vf_sub X86(sub_ps)
 #define vf_mul X86(mul_ps)
 #define vf_div X86(div_ps)
+#define vf_sqrt X86(sqrt_ps)
 #define vf_fma X86(fmadd_ps)
 #define vf_min X86(min_ps)
 #define vf_max X86(max_ps)
@@ -109,6 +110,7 @@ typedef uint64x2_t vb;
 #define vf_sub vsubq_f32
 #define vf_mul vmulq_f32
 #define vf_div vdivq_f32
+#define vf_sqrt vsqrtq_f32
 #define vf_fma(a, b, c) vfmaq_f32(c, a, b)
 #define vf_min vminq_f32
 #define vf_max vmaxq_f32
@@ -163,6 +165,7 @@ static inline vf vf_add(vf a, vf b) EACH_LANE(lane, a.lane[i] + b.lane[i])
 static inline vf vf_sub(vf a, vf b) EACH_LANE(lane, a.lane[i] - b.lane[i])
 static inline vf vf_mul(vf a, vf b) EACH_LANE(lane, a.lane[i] * b.lane[i])
 static inline vf vf_div(vf a, vf b) EACH_LANE(lane, a.lane[i] / b.lane[i])
+static inline vf vf_sqrt(vf a) EACH_LANE(lane, sqrtf(a.lane[i]))
 static inline vf vf_fma(vf a, vf b, vf c) EACH_LANE(lane, fmaf(a.lane[i], b.lane[i], c.lane[i]))
 static inline vf vf_min(vf a, vf b) EACH_LANE(lane, a.lane[i] < b.lane[i] ? a.lane[i] : b.lane[i])
 static inline vf vf_max(vf a, vf b) EACH_LANE(lane, a.lane[i] > b.lane[i] ? a.lane[i] : b.lane[i])
