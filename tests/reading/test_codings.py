@@ -8,8 +8,8 @@ import wordsim as ws
 from tests.reading import oracles
 from wordsim.phonology.notation import ARPABET
 from wordsim.reading import Triples, Wickelfeatures
-from wordsim.reading.graphemes import SlotGraphemes
-from wordsim.reading.slots import SlotPhonemes
+from wordsim.reading.codings.graphemes import SlotGraphemes
+from wordsim.reading.codings.slots import SlotPhonemes
 
 ALPHABET = "abcdeé'ж𝔞"
 WICKELFEATURES = Wickelfeatures()
@@ -113,7 +113,7 @@ def test_graphemes_come_from_the_lexicon():
 
 @given(st.lists(st.sampled_from(ws.lexicons.english().words), max_size=6))
 def test_a_words_graphemes_do_not_depend_on_its_company(slot_reader, words):
-    coding = slot_reader.spelling_coding_
+    coding = slot_reader.coding_.spelling
     assert coding.encode(words).tolist() == [coding.encode([word])[0].tolist() for word in words]
 
 

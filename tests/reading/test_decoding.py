@@ -9,7 +9,7 @@ import wordsim as ws
 from tests.reading import oracles
 from wordsim._kernels import decode
 from wordsim.reading import Wickelfeatures
-from wordsim.reading.triples import SoundTriples
+from wordsim.reading.codings.triples import SoundTriples
 
 seeds = st.integers(0, 10_000)
 
@@ -26,7 +26,7 @@ def test_scores_match_the_oracle(reader):
     )
     assert np.allclose(scores.orthographic_error, oracles.squared_error(outputs[:, 460:], inputs), 1e-12)
     wanted = [
-        oracles.unbeaten(reader.sound_coding_, output[:460], oracles.spelled_out(target), oracles.FEATURES)
+        oracles.unbeaten(reader.coding_.sound, output[:460], oracles.spelled_out(target), oracles.FEATURES)
         for output, target in zip(outputs, words.phonemes, strict=True)
     ]
     assert scores.correct.tolist() == wanted

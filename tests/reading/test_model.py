@@ -8,7 +8,7 @@ import pytest
 
 import wordsim as ws
 from wordsim._core import storage
-from wordsim.reading.regimes import chances
+from wordsim.reading.codings.patterns import chances
 
 KINDS = [
     {},
@@ -247,5 +247,5 @@ def test_an_inconsistent_file_is_refused(which, spoil, request, tmp_path):
 def test_pronouncing_in_chunks_on_threads_changes_nothing(reader, monkeypatch):
     words = reader.lexicon_.words[:40]
     whole = reader.pronounce(words, 3)
-    monkeypatch.setattr("wordsim.reading.model.CHUNK_VALUES", 50_000)
+    monkeypatch.setattr("wordsim.reading.codings.patterns.CHUNK_VALUES", 50_000)
     pd.testing.assert_frame_equal(reader.pronounce(words, 3, jobs=2), whole)

@@ -1,10 +1,10 @@
 """Seidenberg and McClelland's model of reading aloud, its codings, and the analyses of its scores."""
 
 from wordsim.reading.analyses import Decisions, LatencyFit, fit_latencies, learning_curves, lexical_decision
+from wordsim.reading.codings.triples import Triples
+from wordsim.reading.codings.wickelfeatures import Wickelfeatures
 from wordsim.reading.model import ReadingModel
 from wordsim.reading.stimuli import matched_sets, nonwords
-from wordsim.reading.triples import Triples
-from wordsim.reading.wickelfeatures import Wickelfeatures
 
 __all__ = [
     "Decisions",

@@ -1,19 +1,17 @@
 """Lesions and noise, done in place to a reader's network, whose first outputs are its sound units."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from wordsim._core import checks
+from wordsim._core.arrays import Flags
 from wordsim._core.randomness import stream
 from wordsim.networks import FeedForward
 
 UNITS = {"input": "input", "hidden": "hidden", "sound": "output"}
 CONNECTIONS = {"input-hidden": "hidden", "hidden-sound": "output"}
+LAYERS = (*UNITS, *CONNECTIONS)
 
 
 def lesion(network: FeedForward, sound_units: int, layer: str, share: float, seed: int) -> None:
-    checks.choice("layer", layer, [*UNITS, *CONNECTIONS])
-    checks.number("share", share, 0, 1)
     if layer == "input":
         left = _intact(network, sound_units, "hidden")[1:].any(axis=1)
     elif layer in UNITS:
@@ -32,13 +30,12 @@ def lesion(network: FeedForward, sound_units: int, layer: str, share: float, see
 
 
 def add_noise(network: FeedForward, sound_units: int, layer: str, sd: float, seed: int) -> None:
-    receiver = CONNECTIONS[checks.choice("layer", layer, CONNECTIONS)]
-    checks.number("sd", sd, 0, 1e6)
+    receiver = CONNECTIONS[layer]
     left = _intact(network, sound_units, receiver)[1:]
     network.layers[receiver].values[1:][left] += stream(seed, f"noise {layer}").normal(0, sd, left.sum())
 
 
-def _intact(network: FeedForward, sound_units: int, receiver: str) -> NDArray[np.bool_]:
+def _intact(network: FeedForward, sound_units: int, receiver: str) -> Flags:
     """Which biases (the first row) and connections are left, apart from those that recreate spelling."""
     weights = network.layers[receiver]
     removed = weights.to_state()["removed"]

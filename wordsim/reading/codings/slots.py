@@ -11,20 +11,20 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from wordsim._core.arrays import Flags, Singles
 from wordsim._core.storage import State, stored_array
 from wordsim._kernels import decode
 from wordsim.errors import InputError, listing
 from wordsim.lexicons import Lexicon
 from wordsim.lexicons.bodies import split_rime
 from wordsim.networks import FeedForward
-from wordsim.networks.weights import Floats
 from wordsim.phonology import symbols
 from wordsim.phonology.notation import vowels
 from wordsim.phonology.symbols import Coded, shown
 from wordsim.phonology.transcriptions import Pronunciation
-from wordsim.reading.coding import Flags, Sequences, SoundCoding, unit_lists
-from wordsim.reading.graphemes import SLOTS, SlotGraphemes, slot_labels
-from wordsim.reading.triples import named_rows
+from wordsim.reading.codings.graphemes import SLOTS, SlotGraphemes, slot_labels
+from wordsim.reading.codings.triples import named_rows
+from wordsim.reading.codings.units import Forms, SoundUnits, unit_lists
 from wordsim.tables.columns import place
 
 # In log odds: what it costs to read out two phonemes that never follow each other in their slot.
@@ -35,7 +35,7 @@ READINESS = 1.0
 PATHWAYS = (SLOTS, SLOTS[1:], SLOTS[:2], SLOTS[:1], SLOTS[2:], SLOTS[1:])
 
 
-class SlotPhonemes(SoundCoding):
+class SlotPhonemes(SoundUnits):
     """Each slot has its phonemes in a fixed order, so that the units that are on spell out one string.
 
     A phoneme that stands on both sides of another, as S does in ASK and AXE, has a second unit.
@@ -60,7 +60,7 @@ class SlotPhonemes(SoundCoding):
             self._steps[targets, node] = np.where(self.attested[targets, node], 0, UNATTESTED)
 
     @classmethod
-    def of(cls, lexicon: Lexicon) -> Self:
+    def of(cls, lexicon: Lexicon, seed: int = 1) -> Self:
         vowel_sounds = frozenset(vowels(lexicon.inventory))
         if not vowel_sounds:
             raise InputError(
@@ -101,7 +101,7 @@ class SlotPhonemes(SoundCoding):
             if not self._path(phonemes)
         }
 
-    def coded(self, sequences: Sequences, frame: pd.DataFrame | None = None) -> Coded:
+    def coded(self, sequences: Forms, frame: pd.DataFrame | None = None) -> Coded:
         symbols.encode(sequences, self.inventory, frame)
         pronunciations = list(map(tuple, sequences))
         paths = {phonemes: self._path(phonemes) for phonemes in dict.fromkeys(pronunciations)}
@@ -119,7 +119,7 @@ class SlotPhonemes(SoundCoding):
         }
         return unit_lists([units[phonemes] for phonemes in pronunciations])
 
-    def _likeliest(self, outputs: Floats, n: int) -> Flags:
+    def _likeliest(self, outputs: Singles, n: int) -> Flags:
         """The units of the `n` likeliest pronunciations, taking the outputs as independent probabilities."""
         chances = outputs.astype(float).clip(1e-30, 1 - 1e-7)
         costs = np.zeros((len(outputs), len(self._nodes)))
@@ -128,11 +128,11 @@ class SlotPhonemes(SoundCoding):
         decode.cheapest_paths(costs, self._steps, paths.view(np.uint8))
         return paths[:, :, self._is_unit]
 
-    def correct(self, outputs: Floats, targets: Coded) -> Flags:
+    def correct(self, outputs: Singles, targets: Coded) -> Flags:
         """Whether the output, read freely, is the target."""
         return np.asarray((self._likeliest(outputs, 1)[:, 0] == self.patterns(targets)).all(axis=1))
 
-    def read(self, outputs: Floats, words: Sequence[str], n: int) -> list[list[Pronunciation]]:
+    def read(self, outputs: Singles, words: Sequence[str], n: int) -> list[list[Pronunciation]]:
         on = self._likeliest(outputs, n).reshape(-1, self.units)
         found = named_rows(np.where(on, np.arange(self.units, dtype=np.int32), -1), list(chain(*self.slots)))
         return [list(filter(None, found[start : start + n])) for start in range(0, len(found), n)]

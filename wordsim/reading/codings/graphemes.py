@@ -13,24 +13,24 @@ from wordsim.lexicons import Lexicon
 from wordsim.lexicons.bodies import split_spellings
 from wordsim.phonology import symbols
 from wordsim.phonology.symbols import Coded, shown
-from wordsim.reading.coding import Coding, Sequences, symbol_list
-from wordsim.reading.triples import LETTERS
+from wordsim.reading.codings.triples import LETTERS
+from wordsim.reading.codings.units import Forms, Units, checked_symbols
 
 SLOTS = ("onset", "vowel", "coda")
 
 
-class SlotGraphemes(Coding):
+class SlotGraphemes(Units):
     """A unit for each letter and pair of letters in an onset or a coda, for each vowel spelling, and for each
     vowel spelling in its context: before R, before a consonant and final E, or with no coda."""
 
     def __init__(self, alphabet: Sequence[str], slots: Sequence[Sequence[str]]) -> None:
-        self.alphabet = symbol_list("letters", alphabet)
+        self.alphabet = checked_symbols("letters", alphabet)
         self.labels = slot_labels("graphemes", slots)
         self.units = len(self.labels)
         self._unit_of = {label: unit for unit, label in enumerate(self.labels)}
 
     @classmethod
-    def of(cls, lexicon: Lexicon) -> Self:
+    def of(cls, lexicon: Lexicon, seed: int = 1) -> Self:
         parts = zip(*_parts(cast(Sequence[str], lexicon.sequences("letters"))), strict=True)
         slots = [
             sorted({grapheme for text in set(texts) for grapheme in _graphemes(slot, text)})
@@ -38,7 +38,7 @@ class SlotGraphemes(Coding):
         ]
         return cls(sorted({*LETTERS, *lexicon.alphabet}), slots)
 
-    def coded(self, sequences: Sequences, frame: pd.DataFrame | None = None) -> Coded:
+    def coded(self, sequences: Forms, frame: pd.DataFrame | None = None) -> Coded:
         symbols.encode(sequences, self.alphabet, frame)
         words = list(map("".join, sequences))
         rows, units = [np.empty(0, int)], [np.empty(0, np.int32)]
@@ -95,7 +95,7 @@ def slot_labels(name: str, slots: Sequence[Sequence[str]]) -> list[tuple[str, st
     return [
         (slot, symbol)
         for slot, members in zip(SLOTS, slots, strict=True)
-        for symbol in symbol_list(name, members, repeats=True)
+        for symbol in checked_symbols(name, members, repeats=True)
     ]
 
 

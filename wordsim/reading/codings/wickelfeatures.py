@@ -16,8 +16,8 @@ from wordsim.phonology import symbols
 from wordsim.phonology.notation import ARPABET
 from wordsim.phonology.symbols import Coded, shown
 from wordsim.phonology.transcriptions import Pronunciation
-from wordsim.reading.coding import Flags, Sequences
-from wordsim.reading.triples import SoundTriples, named_rows
+from wordsim.reading.codings.triples import SoundTriples, named_rows
+from wordsim.reading.codings.units import Forms
 from wordsim.tables.columns import place
 
 # Values of type, subtype, place, and voicing or length.
@@ -71,7 +71,11 @@ class Wickelfeatures(SoundTriples):
         super().__init__(tuple(CELLS), _tables())
         self.inventory, self._lexicon = ARPABET, lexicon
 
-    def coded(self, sequences: Sequences, frame: pd.DataFrame | None = None) -> Coded:
+    @classmethod
+    def of(cls, lexicon: Lexicon, seed: int = 1) -> Self:
+        return cls(lexicon)
+
+    def coded(self, sequences: Forms, frame: pd.DataFrame | None = None) -> Coded:
         if unknown := set(chain.from_iterable(sequences)).difference(ARPABET):
             row = next(row for row, phonemes in enumerate(sequences) if unknown.intersection(phonemes))
             raise InputError(

@@ -8,24 +8,25 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from wordsim._core import checks, limits
+from wordsim._core.arrays import Flags, Singles
 from wordsim._core.randomness import stream
 from wordsim._core.storage import State, stored_array
 from wordsim._kernels import decode, encode
 from wordsim.errors import InputError
 from wordsim.lexicons import Lexicon
-from wordsim.networks.weights import Floats
 from wordsim.phonology import symbols
 from wordsim.phonology.symbols import Coded
 from wordsim.phonology.transcriptions import Pronunciation
-from wordsim.reading.coding import Coding, Flags, Sequences, SoundCoding, symbol_list
+from wordsim.reading.codings.units import Forms, SoundUnits, Units, checked_symbols
 
 LETTERS = "abcdefghijklmnopqrstuvwxyz"
+SPELLING_UNITS, SOUND_UNITS = 400, 460
 BEAM_WIDTH = 20
 # So many of the best strings are edited, however few are asked for.
 EDITED = 3
 
 
-class Triples(Coding):
+class Triples(Units):
     """A unit is on when some triple of a sequence, with a boundary at each end, matches its three tables.
 
     `tables[place, symbol, unit]` says whether the unit's table for that place holds the symbol.
@@ -33,7 +34,7 @@ class Triples(Coding):
     """
 
     def __init__(self, alphabet: Sequence[str], tables: Flags) -> None:
-        self.alphabet = symbol_list("symbols", alphabet)
+        self.alphabet = checked_symbols("symbols", alphabet)
         self.tables = stored_array({"tables": tables}, "tables", bool, (3, len(self.alphabet) + 1, None))
         if not self.alphabet or self.tables[1, -1].any():
             raise InputError("triples need at least one symbol, and no middle table may hold the boundary")
@@ -52,7 +53,7 @@ class Triples(Coding):
 
         With the share fixed, a triple turns on about one unit in twenty in every language.
         """
-        count = len(symbol_list("symbols", alphabet)) + 1
+        count = len(checked_symbols("symbols", alphabet)) + 1
         checks.whole("units", units, 1, limits.LAYER_UNITS)
         checks.within_limit("the size of the triple tables", 3 * count * units, limits.TRACE_VALUES)
         draws = stream(seed, f"{purpose} tables").random_sample((3, count, units))
@@ -61,7 +62,11 @@ class Triples(Coding):
         np.put_along_axis(tables, draws.argsort(axis=1)[:, : max(1, 10 * count // 27)], True, axis=1)
         return cls(alphabet, tables)
 
-    def coded(self, sequences: Sequences, frame: pd.DataFrame | None = None) -> Coded:
+    @classmethod
+    def of(cls, lexicon: Lexicon, seed: int = 1) -> Self:
+        return cls.random(sorted({*LETTERS, *lexicon.alphabet}), SPELLING_UNITS, seed, "spelling")
+
+    def coded(self, sequences: Forms, frame: pd.DataFrame | None = None) -> Coded:
         listed = sequences if type(sequences) is list else list(sequences)
         if found := encode.letter_codes(listed, self._letter_codes, limits.WORD_LENGTH):
             return Coded(self.alphabet, *found)
@@ -80,7 +85,7 @@ class Triples(Coding):
         return cls(state["alphabet"], state["tables"])
 
 
-class SoundTriples(Triples, SoundCoding):
+class SoundTriples(Triples, SoundUnits):
     """Triples of phonemes, which are read back by a search over strings."""
 
     # Whether a single phoneme is coded as that phoneme twice.
@@ -92,14 +97,18 @@ class SoundTriples(Triples, SoundCoding):
         padded = np.pad(self.tables, [(0, 0), (0, 0), (0, -self.units % 64)])
         self._unit_bits = np.packbits(padded, axis=2, bitorder="little").view(np.uint64)
 
-    def correct(self, outputs: Floats, targets: Coded) -> Flags:
+    @classmethod
+    def of(cls, lexicon: Lexicon, seed: int = 1) -> Self:
+        return cls.random(lexicon.inventory, SOUND_UNITS, seed, "sound")
+
+    def correct(self, outputs: Singles, targets: Coded) -> Flags:
         """Whether no string one substitution away from the target fits strictly better."""
         unbeaten = np.empty(len(targets), bool)
         fit = decode.TripleFit(self._unit_bits, self.doubles)
         fit.unbeaten(outputs, targets.codes, targets.offsets, unbeaten.view(np.uint8))
         return unbeaten
 
-    def read(self, outputs: Floats, words: Sequence[str], n: int) -> list[list[Pronunciation]]:
+    def read(self, outputs: Singles, words: Sequence[str], n: int) -> list[list[Pronunciation]]:
         strings = np.full((len(outputs), n, decode.LONGEST_FOUND), -1, np.int32)
         search = decode.TripleSearch(self._unit_bits, self.doubles, max(BEAM_WIDTH, n), max(EDITED, n))
         search.search(outputs, strings)

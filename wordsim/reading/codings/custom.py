@@ -10,14 +10,14 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from wordsim._core import checks, limits
+from wordsim._core.arrays import Flags, Singles
 from wordsim._core.parallel import checkpoint
 from wordsim._core.storage import State
 from wordsim.errors import InputError
 from wordsim.lexicons import Lexicon
-from wordsim.networks.weights import Floats
 from wordsim.phonology.symbols import Coded, shown
 from wordsim.phonology.transcriptions import Pronunciation
-from wordsim.reading.coding import Flags, Sequences, SoundCoding, unit_lists
+from wordsim.reading.codings.units import Forms, SoundUnits, unit_lists
 from wordsim.tables.columns import place
 
 Coder = Callable[[Any], ArrayLike]
@@ -35,7 +35,7 @@ def detached(side: str) -> InputError:
     )
 
 
-class FunctionCoding(SoundCoding):
+class FunctionUnits(SoundUnits):
     """A function from a spelling, or a tuple of phonemes, to a row of 0 and 1.
 
     Nothing says which strings the function can code, so an output is read as one of the training
@@ -50,7 +50,7 @@ class FunctionCoding(SoundCoding):
         self.inventory = lexicon.inventory
 
     @classmethod
-    def of(cls, side: str, function: Coder, lexicon: Lexicon) -> Self:
+    def around(cls, side: str, function: Coder, lexicon: Lexicon) -> Self:
         sequences = lexicon.sequences("letters" if side == "spelling" else "phonemes")
         coding = cls(side, function, lexicon, len(_pattern(side, function, sequences, 0, None)), 0)
         coded = coding.coded(sequences)
@@ -59,7 +59,7 @@ class FunctionCoding(SoundCoding):
 
     def attached(self, function: Coder) -> Self:
         """This coding with its function back, if that codes the training lexicon as it did before."""
-        coding = self.of(self.side, function, self.lexicon)
+        coding = self.around(self.side, function, self.lexicon)
         if (coding.units, coding.checksum) != (self.units, self.checksum):
             raise InputError(
                 f"this {self.side} function gives other patterns than the reader was trained on. "
@@ -67,7 +67,7 @@ class FunctionCoding(SoundCoding):
             )
         return coding
 
-    def coded(self, sequences: Sequences, frame: pd.DataFrame | None = None) -> Coded:
+    def coded(self, sequences: Forms, frame: pd.DataFrame | None = None) -> Coded:
         if self.function is None:
             raise detached(self.side)
         lists: list[list[int]] = [[] for _ in sequences]
@@ -82,21 +82,21 @@ class FunctionCoding(SoundCoding):
             lists[row] = np.flatnonzero(pattern).tolist()
         return unit_lists(lists)
 
-    def correct(self, outputs: Floats, targets: Coded) -> Flags:
+    def correct(self, outputs: Singles, targets: Coded) -> Flags:
         """Whether no pronunciation of the training lexicon fits strictly better than the target."""
         costs, best = 1 - 2 * outputs.astype(float), self._rivals[1][self._ranked(outputs, 1)[:, 0]]
         unbeaten: Flags = (costs * self.patterns(targets)).sum(axis=1) <= (costs * best).sum(axis=1)
         return unbeaten
 
-    def read(self, outputs: Floats, words: Sequence[str], n: int) -> list[list[Pronunciation]]:
+    def read(self, outputs: Singles, words: Sequence[str], n: int) -> list[list[Pronunciation]]:
         return [[self._rivals[0][rival] for rival in row] for row in self._ranked(outputs, n).tolist()]
 
     @cached_property
-    def _rivals(self) -> tuple[list[Pronunciation], Floats]:
+    def _rivals(self) -> tuple[list[Pronunciation], Singles]:
         distinct = list(dict.fromkeys(self.lexicon.phonemes or ()))
         return distinct, self.encode(distinct).astype(np.float32)
 
-    def _ranked(self, outputs: Floats, n: int) -> np.ndarray[Any, np.dtype[np.intp]]:
+    def _ranked(self, outputs: Singles, n: int) -> np.ndarray[Any, np.dtype[np.intp]]:
         patterns, ranked = self._rivals[1], []
         for part in np.array_split(outputs, len(outputs) * len(patterns) // COMPARISONS + 1):
             checkpoint()
@@ -113,7 +113,7 @@ class FunctionCoding(SoundCoding):
         return cls(side, None, lexicon, state["units"], checks.whole("checksum", state["checksum"]))
 
 
-def _pattern(side: str, function: Coder, sequences: Sequences, row: int, frame: pd.DataFrame | None) -> Flags:
+def _pattern(side: str, function: Coder, sequences: Forms, row: int, frame: pd.DataFrame | None) -> Flags:
     try:
         pattern = np.asarray(function(sequences[row]))
     # The function is the user's, and may fail in any way.

@@ -1,36 +1,39 @@
-"""What a reader asks of the codings of its spellings and its sounds."""
+"""The two sides of a whole-word coding: spelling units, and sound units that can be read back."""
 
 from collections.abc import Sequence
 from typing import Self
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from wordsim._core import checks, limits
+from wordsim._core.arrays import Flags, Singles
 from wordsim._core.storage import State
 from wordsim.errors import InputError
 from wordsim.lexicons import Lexicon
-from wordsim.networks.weights import Floats
 from wordsim.phonology.symbols import Coded
 from wordsim.phonology.transcriptions import Pronunciation
 
-Flags = NDArray[np.bool_]
-Sequences = Sequence[Sequence[str]]
+Forms = Sequence[Sequence[str]]
 
 
-class Coding:
+class Units:
     """Turns strings, or tuples of phonemes, into patterns. An empty one turns nothing on."""
 
     units: int
 
-    def encode(self, sequences: Sequences) -> Flags:
+    @classmethod
+    def of(cls, lexicon: Lexicon, seed: int = 1) -> Self:
+        """The units for this lexicon."""
+        raise NotImplementedError
+
+    def encode(self, sequences: Forms) -> Flags:
         """One row of flags for each sequence."""
         if not isinstance(sequences, list | tuple):
             raise InputError(f"the sequences to encode must be a list, not {sequences!r:.60}")
         return self.patterns(self.coded(sequences))
 
-    def coded(self, sequences: Sequences, frame: pd.DataFrame | None = None) -> Coded:
+    def coded(self, sequences: Forms, frame: pd.DataFrame | None = None) -> Coded:
         """Check the sequences, and keep them compactly: as the numbers of their units, unless overridden."""
         raise NotImplementedError
 
@@ -47,7 +50,7 @@ class Coding:
         raise NotImplementedError
 
 
-class SoundCoding(Coding):
+class SoundUnits(Units):
     """A coding that can also be read back."""
 
     inventory: tuple[str, ...]
@@ -56,11 +59,11 @@ class SoundCoding(Coding):
         """The pronunciations that have known phonemes and yet no pattern, each with the reason."""
         return {}
 
-    def correct(self, outputs: Floats, targets: Coded) -> Flags:
+    def correct(self, outputs: Singles, targets: Coded) -> Flags:
         """Whether each output counts as its target."""
         raise NotImplementedError
 
-    def read(self, outputs: Floats, words: Sequence[str], n: int) -> list[list[Pronunciation]]:
+    def read(self, outputs: Singles, words: Sequence[str], n: int) -> list[list[Pronunciation]]:
         """For each output up to `n` pronunciations, the best first."""
         raise NotImplementedError
 
@@ -75,7 +78,7 @@ def unit_lists(lists: Sequence[Sequence[int]]) -> Coded:
     return Coded((), np.array([unit for units in lists for unit in units], np.int32), offsets)
 
 
-def symbol_list(name: str, symbols: object, repeats: bool = False) -> tuple[str, ...]:
+def checked_symbols(name: str, symbols: object, repeats: bool = False) -> tuple[str, ...]:
     """Check letters, phonemes or graphemes that come from a user or a model file."""
     if not isinstance(symbols, str | list | tuple) or not all(
         isinstance(symbol, str) and symbol for symbol in symbols
