@@ -207,7 +207,7 @@ def test_a_faulty_own_coding_is_named(function, message, few_words):
         (lambda reader: ws.ReadingModel().score(["cat"]), "not trained"),
         (lambda reader: ws.ReadingModel().lesion("hidden", 0.1), "not trained"),
         (lambda reader: ws.ReadingModel().fit(["cat"]), "no pronunciations"),
-        (lambda reader: reader.score(["cat", "café"]), "row 2: 'café' has the unknown letter 'é'"),
+        (lambda reader: reader.pronounce(["cat", "café"]), "row 2: 'café' has the unknown letter 'é'"),
         (lambda reader: reader.score(pd.DataFrame({"word": ["cat"], "phonemes": ["K AE QQ"]})), "QQ"),
         (lambda reader: reader.score(["cat"], pronunciations=["cat"]), "no pronunciations"),
         (lambda reader: reader.pronounce(["cat"], n=0), "n must"),

@@ -11,8 +11,7 @@ import pandas as pd
 
 from wordsim.lexicons.items import Items
 from wordsim.lexicons.lexicon import as_lexicon
-from wordsim.phonology.notation import vowels
-from wordsim.phonology.transcriptions import Pronunciation
+from wordsim.phonology import Pronunciation, vowels
 
 # Latin, Greek and Cyrillic, with or without accents.
 _PLAIN_VOWELS = "aeiouyæøœıəɛɔαεηιουωаеиоуыэюяіє"

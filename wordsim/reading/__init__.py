@@ -4,15 +4,17 @@ from wordsim.reading.analyses import Decisions, LatencyFit, fit_latencies, learn
 from wordsim.reading.codings.triples import Triples
 from wordsim.reading.codings.wickelfeatures import Wickelfeatures
 from wordsim.reading.model import ReadingModel
-from wordsim.reading.stimuli import matched_sets, nonwords
+from wordsim.reading.stimuli import CLASSES, frequency_bands, matched_sets, nonwords
 
 __all__ = [
+    "CLASSES",
     "Decisions",
     "LatencyFit",
     "ReadingModel",
     "Triples",
     "Wickelfeatures",
     "fit_latencies",
+    "frequency_bands",
     "learning_curves",
     "lexical_decision",
     "matched_sets",

@@ -16,7 +16,7 @@ from wordsim.errors import InputError, listing
 from wordsim.lexicons import Items, Lexicon
 from wordsim.models import Gives, Learner, Prediction, Schedule, verb
 from wordsim.networks.network import Network
-from wordsim.phonology.symbols import shown
+from wordsim.phonology import shown
 from wordsim.reading.codings import CODINGS, damage
 from wordsim.reading.codings.coding import Coding, Settings, Words
 from wordsim.reading.codings.custom import DETACHED, Coder
@@ -40,6 +40,7 @@ class ReadingModel(Reader, Learner[Network[Any]]):
     init_range: float | None = None
     weighting: str | None = None
     dropout: float | None = None
+    anneal: int | None = None
 
     def __post_init__(self) -> None:
         self._settings_for(checks.choice("coding", self.coding, CODINGS), None)
@@ -80,7 +81,9 @@ class ReadingModel(Reader, Learner[Network[Any]]):
         return self.coding_.activations(self._without_targets(items), layer)
 
     @verb(Gives.ITEM_ROWS)
-    def align(self, items: Items, *, pronunciations: Items | None = None, prefix: str = "") -> pd.DataFrame:
+    def alignment(
+        self, items: Items, *, pronunciations: Items | None = None, prefix: str = ""
+    ) -> pd.DataFrame:
         """A row for each letter of each item."""
         words = self._with_targets(items, pronunciations)
         rows, columns = self.coding_.align(words)
@@ -152,7 +155,8 @@ class ReadingModel(Reader, Learner[Network[Any]]):
         items, phonemes = self._resolve(lexicon), lexicon.phonemes or ()
         if lexicon is not self.lexicon_ and not set(self._coding.inventory).issuperset(lexicon.inventory):
             phonemes = tuple(found or () for found in items.pronunciations(self._coding.inventory))
-        examples = self._coding.examples(Words(items, lexicon.words or (), phonemes, [""] * len(lexicon)))
+        stress = lexicon.stress or [None] * len(lexicon)
+        examples = self._coding.examples(Words(items, lexicon.words or (), phonemes, stress))
         certain, chances = np.divmod(self._coding.presentations(lexicon, self.lexicon_), 1)
         rows, certain = np.arange(len(lexicon)), certain.astype(np.int64)
 

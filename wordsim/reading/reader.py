@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from wordsim._core import checks, limits
-from wordsim.errors import InputError
+from wordsim.errors import InputError, collected_warnings
 from wordsim.lexicons import Items, Lexicon, ResolvedItems, as_lexicon
 from wordsim.models import Gives, WordModel, verb
 from wordsim.reading.codings.coding import Responder, Words
@@ -22,6 +22,10 @@ class Reader(WordModel):
     @property
     def _responder(self) -> Responder:
         raise NotImplementedError
+
+    @property
+    def phonemes_(self) -> tuple[str, ...]:
+        return self._responder.inventory
 
     @verb(Gives.ITEM_ROWS)
     def score(
@@ -70,7 +74,7 @@ class Reader(WordModel):
 
     def _without_targets(self, items: Items) -> Words:
         resolved = self._resolve(items)
-        return Words(resolved, resolved.spellings, [()] * len(resolved), [""] * len(resolved))
+        return Words(resolved, resolved.spellings, [()] * len(resolved), [None] * len(resolved))
 
     def _with_targets(self, items: Items, pronunciations: Items | None = None) -> Words:
         """Each item's own phonemes, or those in `pronunciations`, or those that it was taught."""
@@ -78,8 +82,13 @@ class Reader(WordModel):
         require_both_forms(sources[0])
         resolved: ResolvedItems = self._resolve(items)
         spellings = resolved.spellings
-        targets = [found or () for found in resolved.pronunciations(self._responder.inventory, *sources)]
-        return Words(resolved, spellings, targets, [""] * len(resolved))
+        targets = [found or () for found in resolved.pronunciations(self.phonemes_, *sources)]
+        stress: list[str | None] = [None] * len(resolved)
+        if self._responder.says_stress:
+            # Items without a pronunciation have just been named.
+            with collected_warnings():
+                stress = resolved.stress(self.phonemes_, *sources)
+        return Words(resolved, spellings, targets, stress)
 
 
 def require_both_forms(lexicon: Lexicon) -> None:

@@ -11,8 +11,7 @@ from wordsim._core.parallel import checkpoint
 from wordsim._core.randomness import stream
 from wordsim.lexicons import Items, Lexicon, as_lexicon, coltheart_n
 from wordsim.lexicons.bodies import split_rime, split_spellings, word_classes
-from wordsim.phonology.notation import vowels
-from wordsim.phonology.transcriptions import Pronunciation
+from wordsim.phonology import Pronunciation, vowels
 
 CLASSES = ("exception", "regular inconsistent", "ambiguous", "strange", "unique")
 # Per million: the most for a word of low frequency, and the least for one of high.

@@ -14,7 +14,7 @@ from wordsim._core.storage import State
 from wordsim.errors import InputError
 from wordsim.lexicons import Lexicon, ResolvedItems
 from wordsim.networks.network import Epoch, Network, check_learning
-from wordsim.phonology.transcriptions import Pronunciation
+from wordsim.phonology import Pronunciation
 
 # Results by the name of their column.
 Columns = dict[str, ArrayLike]
@@ -53,14 +53,14 @@ class Support:
     Attributes
     ----------
     phonemes, stress : sequence
-        Empty for an item that is not a known word.
+        () and None for an item that is not a known word.
     strength : array
         1 is the standard amount for the commonest word, and 0 is none. The coding turns that into net input,
         and makes it grow over the epochs.
     """
 
     phonemes: Sequence[Pronunciation]
-    stress: Sequence[str]
+    stress: Sequence[str | None]
     strength: Singles
 
 
@@ -74,7 +74,7 @@ class Words:
         For naming a row in a message.
     spellings : sequence of str
     phonemes, stress : sequence
-        The targets, in the coding's `inventory`, and a digit for each vowel. Empty where they are not known.
+        The targets, in the coding's `inventory`, and a digit for each vowel. () and None where unknown.
     support : Support or None
         None for a reader that has no semantic support.
     """
@@ -82,7 +82,7 @@ class Words:
     items: ResolvedItems
     spellings: Sequence[str]
     phonemes: Sequence[Pronunciation]
-    stress: Sequence[str]
+    stress: Sequence[str | None]
     support: Support | None = None
 
     def __len__(self) -> int:
@@ -94,6 +94,7 @@ class Responder:
 
     inventory: tuple[str, ...]
     """The phonemes that it can say."""
+    says_stress: bool = False
 
     def judge(self, words: Words, jobs: int | None) -> Columns:
         """Give phonological_error, orthographic_error and correct, and then any scores of its own.

@@ -6,7 +6,6 @@ from typing import Any, Self
 from zlib import crc32
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike
 
 from wordsim._core import checks, limits
@@ -15,10 +14,8 @@ from wordsim._core.parallel import checkpoint
 from wordsim._core.storage import State
 from wordsim.errors import InputError
 from wordsim.lexicons import Lexicon
-from wordsim.phonology.symbols import Coded, shown
-from wordsim.phonology.transcriptions import Pronunciation
-from wordsim.reading.codings.units import Forms, SoundUnits, unit_lists
-from wordsim.tables.columns import place
+from wordsim.phonology import Coded, Place, Pronunciation, shown
+from wordsim.reading.codings.units import Forms, SoundUnits, numbered, unit_lists
 
 Coder = Callable[[Any], ArrayLike]
 
@@ -52,7 +49,7 @@ class FunctionUnits(SoundUnits):
     @classmethod
     def around(cls, side: str, function: Coder, lexicon: Lexicon) -> Self:
         sequences = lexicon.sequences("letters" if side == "spelling" else "phonemes")
-        coding = cls(side, function, lexicon, len(_pattern(side, function, sequences, 0, None)), 0)
+        coding = cls(side, function, lexicon, len(_pattern(side, function, sequences, 0, numbered)), 0)
         coded = coding.coded(sequences)
         coding.checksum = crc32(coded.codes.tobytes() + coded.offsets.tobytes())
         return coding
@@ -67,16 +64,16 @@ class FunctionUnits(SoundUnits):
             )
         return coding
 
-    def coded(self, sequences: Forms, frame: pd.DataFrame | None = None) -> Coded:
+    def coded(self, sequences: Forms, place: Place = numbered) -> Coded:
         if self.function is None:
             raise detached(self.side)
         lists: list[list[int]] = [[] for _ in sequences]
         for row in filter(sequences.__getitem__, range(len(sequences))):
             checkpoint()
-            pattern = _pattern(self.side, self.function, sequences, row, frame)
+            pattern = _pattern(self.side, self.function, sequences, row, place)
             if len(pattern) != self.units:
                 raise InputError(
-                    f"{place(frame, row)}: the {self.side} function gives {len(pattern)} units for "
+                    f"{place(row)}: the {self.side} function gives {len(pattern)} units for "
                     f"{shown(sequences[row])}, but {self.units} for the lexicon's first word"
                 )
             lists[row] = np.flatnonzero(pattern).tolist()
@@ -113,17 +110,17 @@ class FunctionUnits(SoundUnits):
         return cls(side, None, lexicon, state["units"], checks.whole("checksum", state["checksum"]))
 
 
-def _pattern(side: str, function: Coder, sequences: Forms, row: int, frame: pd.DataFrame | None) -> Flags:
+def _pattern(side: str, function: Coder, sequences: Forms, row: int, place: Place) -> Flags:
     try:
         pattern = np.asarray(function(sequences[row]))
     # The function is the user's, and may fail in any way.
     except Exception as error:
         raise InputError(
-            f"{place(frame, row)}: the {side} function cannot code {shown(sequences[row])} ({error!r})"
+            f"{place(row)}: the {side} function cannot code {shown(sequences[row])} ({error!r})"
         ) from error
     if pattern.ndim != 1 or pattern.dtype.kind not in "biuf" or ((pattern != 0) & (pattern != 1)).any():
         raise InputError(
-            f"{place(frame, row)}: the {side} function must give a flat row of 0 and 1, "
+            f"{place(row)}: the {side} function must give a flat row of 0 and 1, "
             f"and for {shown(sequences[row])} it does not"
         )
     return pattern.astype(bool)

@@ -1,20 +1,19 @@
 """The spelling side of the onset-vowel-coda coding, with its graphemes worked out from the lexicon."""
 
-import warnings
 from collections.abc import Sequence
 from typing import Self, cast
 
 import numpy as np
 import pandas as pd
 
+from wordsim import phonology
 from wordsim._core.storage import State
-from wordsim.errors import InputError, WordsimWarning, listing
+from wordsim.errors import InputError, listing, warn
 from wordsim.lexicons import Lexicon
 from wordsim.lexicons.bodies import split_spellings
-from wordsim.phonology import symbols
-from wordsim.phonology.symbols import Coded, shown
+from wordsim.phonology import Coded, Place, shown
 from wordsim.reading.codings.triples import LETTERS
-from wordsim.reading.codings.units import Forms, Units, checked_symbols
+from wordsim.reading.codings.units import Forms, Units, checked_symbols, numbered
 
 SLOTS = ("onset", "vowel", "coda")
 
@@ -38,8 +37,8 @@ class SlotGraphemes(Units):
         ]
         return cls(sorted({*LETTERS, *lexicon.alphabet}), slots)
 
-    def coded(self, sequences: Forms, frame: pd.DataFrame | None = None) -> Coded:
-        symbols.encode(sequences, self.alphabet, frame)
+    def coded(self, sequences: Forms, place: Place = numbered) -> Coded:
+        phonology.encode(sequences, self.alphabet, place)
         words = list(map("".join, sequences))
         rows, units = [np.empty(0, int)], [np.empty(0, np.int32)]
         unheard: dict[str, str] = {}
@@ -56,11 +55,9 @@ class SlotGraphemes(Units):
             units.append(flat[starts.repeat(counts) + np.arange(counts.sum())])
             rows.append(np.arange(len(words)).repeat(counts))
         if unheard:
-            warnings.warn(
+            warn(
                 f"no training word has {listing(unheard.values(), 20)}, so the reader sees only the rest "
                 "of such an item. This coding is for monosyllables spelled like the training words",
-                WordsimWarning,
-                stacklevel=4,
             )
         row_of = np.concatenate(rows)
         offsets = np.append(0, np.bincount(row_of, minlength=len(words)).cumsum())

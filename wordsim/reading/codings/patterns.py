@@ -1,7 +1,6 @@
 """Whole-word codings: one pattern of spelling units goes in, and one pattern of sound units comes out."""
 
 import copy
-import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import chain
@@ -14,11 +13,10 @@ from wordsim._core.arrays import Doubles, Flags, Ints, Singles
 from wordsim._core.parallel import Result, in_chunks
 from wordsim._core.storage import State
 from wordsim._kernels import decode
-from wordsim.errors import InputError, WordsimWarning, listing
+from wordsim.errors import InputError, listing, warn
 from wordsim.lexicons import Lexicon
 from wordsim.networks import Examples, FeedForward
-from wordsim.phonology.symbols import Coded, shown
-from wordsim.phonology.transcriptions import Pronunciation
+from wordsim.phonology import Coded, Pronunciation, shown
 from wordsim.reading.codings import damage, sides
 from wordsim.reading.codings.coding import WEIGHTINGS, Coding, Columns, Settings, Words
 from wordsim.reading.codings.custom import Coder, FunctionUnits
@@ -83,7 +81,7 @@ class PatternCoding(Coding):
 
     def encode(self, words: Words) -> tuple[Flags, Flags]:
         inputs = self.spelling.patterns(self._letters(words))
-        targets = self.sound.patterns(self.sound.coded(words.phonemes, words.items.frame))
+        targets = self.sound.patterns(self.sound.coded(words.phonemes, words.items.place))
         return inputs, np.hstack([targets, inputs]) if self.recreates_spelling else targets
 
     def examples(self, words: Words) -> Examples:
@@ -165,16 +163,16 @@ class PatternCoding(Coding):
         return coding
 
     def _letters(self, words: Words) -> Coded:
-        return self.spelling.coded(words.spellings, words.items.frame)
+        return self.spelling.coded(words.spellings, words.items.place)
 
     def _targets(self, words: Words) -> Coded:
         """Each word's phonemes, or none where they have no pattern."""
         targets = words.phonemes
         if reasons := self.sound.uncodable(targets):
             named = listing((f"{shown(phonemes)} has {reason}" for phonemes, reason in reasons.items()), 20)
-            warnings.warn(f"some items cannot be coded, and get missing scores: {named}", WordsimWarning, 4)
+            warn(f"some items cannot be coded, and get missing scores: {named}")
             targets = [() if phonemes in reasons else phonemes for phonemes in targets]
-        return self.sound.coded(targets, words.items.frame)
+        return self.sound.coded(targets, words.items.place)
 
     def _passes(
         self,

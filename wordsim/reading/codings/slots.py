@@ -9,8 +9,8 @@ from itertools import chain, combinations
 from typing import Self
 
 import numpy as np
-import pandas as pd
 
+from wordsim import phonology
 from wordsim._core.arrays import Flags, Singles
 from wordsim._core.storage import State, stored_array
 from wordsim._kernels import decode
@@ -18,14 +18,10 @@ from wordsim.errors import InputError, listing
 from wordsim.lexicons import Lexicon
 from wordsim.lexicons.bodies import split_rime
 from wordsim.networks import FeedForward
-from wordsim.phonology import symbols
-from wordsim.phonology.notation import vowels
-from wordsim.phonology.symbols import Coded, shown
-from wordsim.phonology.transcriptions import Pronunciation
+from wordsim.phonology import Coded, Place, Pronunciation, shown
 from wordsim.reading.codings.graphemes import SLOTS, SlotGraphemes, slot_labels
 from wordsim.reading.codings.triples import named_rows
-from wordsim.reading.codings.units import Forms, SoundUnits, unit_lists
-from wordsim.tables.columns import place
+from wordsim.reading.codings.units import Forms, SoundUnits, numbered, unit_lists
 
 # In log odds: what it costs to read out two phonemes that never follow each other in their slot.
 UNATTESTED = 8.0
@@ -61,7 +57,7 @@ class SlotPhonemes(SoundUnits):
 
     @classmethod
     def of(cls, lexicon: Lexicon, seed: int = 1) -> Self:
-        vowel_sounds = frozenset(vowels(lexicon.inventory))
+        vowel_sounds = frozenset(lexicon.vowels)
         if not vowel_sounds:
             raise InputError(
                 'coding="onset-vowel-coda" needs to know the vowels, and finds none among '
@@ -101,15 +97,15 @@ class SlotPhonemes(SoundUnits):
             if not self._path(phonemes)
         }
 
-    def coded(self, sequences: Forms, frame: pd.DataFrame | None = None) -> Coded:
-        symbols.encode(sequences, self.inventory, frame)
+    def coded(self, sequences: Forms, place: Place = numbered) -> Coded:
+        phonology.encode(sequences, self.inventory, place)
         pronunciations = list(map(tuple, sequences))
         paths = {phonemes: self._path(phonemes) for phonemes in dict.fromkeys(pronunciations)}
         if not all(paths.values()):
             reasons = self.uncodable(pronunciations)
             phonemes, reason = next(iter(reasons.items()))
             raise InputError(
-                f"{place(frame, pronunciations.index(phonemes))}: {shown(phonemes)} has {reason}, so it has "
+                f"{place(pronunciations.index(phonemes))}: {shown(phonemes)} has {reason}, so it has "
                 f"no onset-vowel-coda pattern. Leave out {listing(map(shown, reasons))}, "
                 'or use coding="triples"'
             )

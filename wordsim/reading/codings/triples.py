@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import Self
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
+from wordsim import phonology
 from wordsim._core import checks, limits
 from wordsim._core.arrays import Flags, Singles
 from wordsim._core.randomness import stream
@@ -14,10 +14,8 @@ from wordsim._core.storage import State, stored_array
 from wordsim._kernels import decode, encode
 from wordsim.errors import InputError
 from wordsim.lexicons import Lexicon
-from wordsim.phonology import symbols
-from wordsim.phonology.symbols import Coded
-from wordsim.phonology.transcriptions import Pronunciation
-from wordsim.reading.codings.units import Forms, SoundUnits, Units, checked_symbols
+from wordsim.phonology import Coded, Place, Pronunciation
+from wordsim.reading.codings.units import Forms, SoundUnits, Units, checked_symbols, numbered
 
 LETTERS = "abcdefghijklmnopqrstuvwxyz"
 SPELLING_UNITS, SOUND_UNITS = 400, 460
@@ -66,13 +64,13 @@ class Triples(Units):
     def of(cls, lexicon: Lexicon, seed: int = 1) -> Self:
         return cls.random(sorted({*LETTERS, *lexicon.alphabet}), SPELLING_UNITS, seed, "spelling")
 
-    def coded(self, sequences: Forms, frame: pd.DataFrame | None = None) -> Coded:
+    def coded(self, sequences: Forms, place: Place = numbered) -> Coded:
         listed = sequences if type(sequences) is list else list(sequences)
         if found := encode.letter_codes(listed, self._letter_codes, limits.WORD_LENGTH):
             return Coded(self.alphabet, *found)
         if wrong := [item for item in listed if not isinstance(item, str | tuple | list)]:
             raise InputError(f"only strings and tuples of symbols can be coded, not {wrong[0]!r:.60}")
-        return symbols.encode(listed, self.alphabet, frame)
+        return phonology.encode(listed, self.alphabet, place)
 
     def patterns(self, coded: Coded) -> Flags:
         return encode.triples(self._masks, coded.codes, coded.offsets, self.units)

@@ -4,17 +4,19 @@ from collections.abc import Sequence
 from typing import Self
 
 import numpy as np
-import pandas as pd
 
 from wordsim._core import checks, limits
 from wordsim._core.arrays import Flags, Singles
 from wordsim._core.storage import State
 from wordsim.errors import InputError
 from wordsim.lexicons import Lexicon
-from wordsim.phonology.symbols import Coded
-from wordsim.phonology.transcriptions import Pronunciation
+from wordsim.phonology import Coded, Place, Pronunciation
 
 Forms = Sequence[Sequence[str]]
+
+
+def numbered(row: int) -> str:
+    return f"row {row + 1}"
 
 
 class Units:
@@ -33,7 +35,7 @@ class Units:
             raise InputError(f"the sequences to encode must be a list, not {sequences!r:.60}")
         return self.patterns(self.coded(sequences))
 
-    def coded(self, sequences: Forms, frame: pd.DataFrame | None = None) -> Coded:
+    def coded(self, sequences: Forms, place: Place = numbered) -> Coded:
         """Check the sequences, and keep them compactly: as the numbers of their units, unless overridden."""
         raise NotImplementedError
 

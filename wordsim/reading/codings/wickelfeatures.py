@@ -6,19 +6,16 @@ from itertools import chain, pairwise, product
 from typing import Self
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
+from wordsim import phonology
+from wordsim._core.arrays import Flags
 from wordsim._core.storage import State
 from wordsim.errors import InputError, listing
 from wordsim.lexicons import Lexicon
-from wordsim.phonology import symbols
-from wordsim.phonology.notation import ARPABET
-from wordsim.phonology.symbols import Coded, shown
-from wordsim.phonology.transcriptions import Pronunciation
+from wordsim.phonology import ARPABET, Coded, Place, Pronunciation, shown
 from wordsim.reading.codings.triples import SoundTriples, named_rows
-from wordsim.reading.codings.units import Forms
-from wordsim.tables.columns import place
+from wordsim.reading.codings.units import Forms, numbered
 
 # Values of type, subtype, place, and voicing or length.
 DIMENSIONS = (3, 2, 3, 2)
@@ -75,15 +72,15 @@ class Wickelfeatures(SoundTriples):
     def of(cls, lexicon: Lexicon, seed: int = 1) -> Self:
         return cls(lexicon)
 
-    def coded(self, sequences: Forms, frame: pd.DataFrame | None = None) -> Coded:
+    def coded(self, sequences: Forms, place: Place = numbered) -> Coded:
         if unknown := set(chain.from_iterable(sequences)).difference(ARPABET):
             row = next(row for row, phonemes in enumerate(sequences) if unknown.intersection(phonemes))
             raise InputError(
-                f"{place(frame, row)}: {shown(sequences[row])} has a phoneme with no Wickelfeatures, which "
+                f"{place(row)}: {shown(sequences[row])} has a phoneme with no Wickelfeatures, which "
                 f"are for English in ARPAbet. Unknown are {listing(map(repr, sorted(unknown)), 50)}. Use "
                 'sound="triples" for another language, or Lexicon.to_arpabet() for English in IPA'
             )
-        phonemes = symbols.encode(sequences, ARPABET, frame)
+        phonemes = phonology.encode(sequences, ARPABET, place)
         cells = EXPANSIONS[phonemes.codes]
         ends = np.append(0, np.cumsum(1 + (cells[:, 1] >= 0)))
         return Coded(self.alphabet, cells[cells >= 0], ends[phonemes.offsets])
@@ -118,7 +115,7 @@ class Wickelfeatures(SoundTriples):
         counts = np.zeros((CONTEXT_BINS, len(ARPABET)), np.float32)
         totals = np.zeros(len(ARPABET), np.float32)
         if self._lexicon is not None and self._lexicon.words and self._lexicon.phonemes:
-            phonemes = symbols.encode(self._lexicon.phonemes, ARPABET).codes
+            phonemes = phonology.encode(self._lexicon.phonemes, ARPABET).codes
             first = np.nonzero(EXPANSIONS[phonemes] >= 0)[1] == 0
             for bins in _contexts(self.coded(self._lexicon.phonemes), self._lexicon.words):
                 np.add.at(counts, (bins[first], phonemes), 1)
