@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING
 from wordsim._core.version import VERSION as __version__
 
 if TYPE_CHECKING:
-    from wordsim import lexicons, neighbors, networks, phonotactics, reading, report, studies, sweep
+    from wordsim import lexicons, neighbors, networks, people, phonotactics, reading, report, studies, sweep
     from wordsim._core.loading import load
     from wordsim.errors import DivergenceError, InputError, NotFittedError, WordsimWarning
     from wordsim.lexicons import Lexicon, read_items, read_lexicon
     from wordsim.neighbors import LexicalNetwork
     from wordsim.networks import FeedForward, Interactive, Recurrent
+    from wordsim.people import compare, tune
     from wordsim.phonotactics import NGramModel, PhonotacticModel
     from wordsim.reading import ReadingModel
     from wordsim.sweep import Pool, run_sweep
@@ -31,10 +32,12 @@ __all__ = [
     "Recurrent",
     "WordsimWarning",
     "__version__",
+    "compare",
     "lexicons",
     "load",
     "neighbors",
     "networks",
+    "people",
     "phonotactics",
     "read_items",
     "read_lexicon",
@@ -43,6 +46,7 @@ __all__ = [
     "run_sweep",
     "studies",
     "sweep",
+    "tune",
 ]
 
 # Names load on first use, so that `wordsim --help` does not wait for pandas.
@@ -53,6 +57,7 @@ _HOMES = {
     "neighbors": ("LexicalNetwork",),
     "networks": ("FeedForward", "Interactive", "Recurrent"),
     "phonotactics": ("NGramModel", "PhonotacticModel"),
+    "people": ("compare", "tune"),
     "reading": ("ReadingModel",),
     "sweep": ("Pool", "run_sweep"),
 }

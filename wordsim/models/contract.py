@@ -92,6 +92,11 @@ class WordModel(Storable):
         }
 
     @property
+    def runs(self) -> tuple[Any, ...]:
+        """The models that each answer for an item: this one or, in a pool, its members."""
+        return (self,)
+
+    @property
     def prediction(self) -> Prediction:
         """The score that `wordsim.compare` sets against people."""
         raise NotImplementedError

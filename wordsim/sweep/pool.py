@@ -87,6 +87,10 @@ class Pool(WordModel):
         return self._first.verbs
 
     @property
+    def runs(self) -> tuple[Any, ...]:
+        return self.members
+
+    @property
     def prediction(self) -> Prediction:
         return self._first.prediction
 
