@@ -29,6 +29,21 @@ class Trainable(WordModel, Model):
         self._require_fitted()
         return self._lexicons
 
+    @property
+    def uses_frequencies(self) -> bool:
+        """Whether a word's frequency bears on what the model learns."""
+        return True
+
+    def training_notes(self) -> list[str]:
+        """Say what a person should know once training is done.
+
+        Returns
+        -------
+        list of str
+            Sentences, which `wordsim train` prints.
+        """
+        return []
+
     def as_lexicon(self, words: Items) -> Lexicon:
         """Take words as this model learns them.
 
