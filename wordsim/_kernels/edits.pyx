@@ -1,5 +1,10 @@
 """The least edit distances from items to a lexicon, without comparing every pair.
 
+The distance between the first i symbols of an item a and the first j of a word b is
+
+    D[i, j] = min(D[i - 1, j] + 1, D[i, j - 1] + 1, D[i - 1, j - 1] + (a[i] != b[j])),  D[i, 0] = i,  D[0, j] = j
+
+Down a column j, D changes by at most one a step, so a column is two sets of bits: its `rises` and its `falls`.
 The symbols that two strings do not share bound their distance from below, and counting them vectorises.
 Words are compared in the order of that bound, until it reaches the worst distance kept.
 """
@@ -51,7 +56,8 @@ cdef class Index:
                     self.counts[codes[position] % KINDS, word] += 1
 
     def nearest(self, const int32_t[::1] codes, const int64_t[::1] offsets, int16_t[:, ::1] distances):
-        """Lower each item's row of rising distances to the least ones. No item is longer than LONGEST_ITEM."""
+        """Lower each item's row of rising distances to the least ones."""
+        cdef int[::1] column = np.empty(np.diff(offsets).max(initial=0) + 1, np.intc)
         cdef uint8_t[::1] unshared = np.empty(self.offsets.shape[0], np.uint8)
         cdef uint64_t[::1] places = np.zeros(self.symbols + 1, np.uint64)
         cdef Py_ssize_t row, position
@@ -60,6 +66,9 @@ cdef class Index:
         with nogil:
             for row in range(distances.shape[0]):
                 item.length = <int>(offsets[row + 1] - offsets[row])
+                if item.length > LONGEST:
+                    self.compare_long(&codes[offsets[row]], item.length, &column[0], distances[row])
+                    continue
                 memset(item.counts, 0, KINDS)
                 for position in range(item.length):
                     places[codes[offsets[row] + position]] |= <uint64_t>1 << position
@@ -67,6 +76,24 @@ cdef class Index:
                 self.search(&item, &distances[row, 0], distances.shape[1])
                 for position in range(offsets[row], offsets[row + 1]):
                     places[codes[position]] = 0
+
+    cdef void compare_long(self, const int32_t *item, int length, int *column, int16_t[::1] best) noexcept nogil:
+        """The recurrence cell by cell, for an item that outgrows a machine word."""
+        cdef Py_ssize_t word, position, kept = best.shape[0]
+        cdef int i, diagonal, replaced
+        for word in reversed(range(self.offsets.shape[0] - 1)):
+            if length - (self.offsets[word + 1] - self.offsets[word]) >= best[kept - 1]:
+                return
+            for i in range(length + 1):
+                column[i] = i
+            for position in range(self.offsets[word], self.offsets[word + 1]):
+                diagonal = column[0]
+                column[0] += 1
+                for i in range(1, length + 1):
+                    replaced = diagonal + (item[i - 1] != self.codes[position])
+                    diagonal = column[i]
+                    column[i] = min(replaced, min(column[i], column[i - 1]) + 1)
+            insert(&best[0], kept, column[length])
 
     cdef void search(self, const Item *item, int16_t *best, Py_ssize_t kept) noexcept nogil:
         cdef int bound = 0, other, lacking, found, length = item.length, longest = <int>self.starts.shape[0] - 2

@@ -5,7 +5,13 @@ from wordsim.lexicons.builtin import dutch, english, english_large
 from wordsim.lexicons.items import Items, ResolvedItems, resolve_items
 from wordsim.lexicons.lexicon import FORMS, Lexicon, as_lexicon
 from wordsim.lexicons.measures import measures
-from wordsim.lexicons.neighborhoods import coltheart_n, nearest_distance, old20
+from wordsim.lexicons.neighborhoods import (
+    coltheart_n,
+    count_neighbors,
+    list_neighbors,
+    nearest_distance,
+    old20,
+)
 from wordsim.lexicons.readers import read_items, read_lexicon
 from wordsim.tables.writers import write_table
 
@@ -16,9 +22,11 @@ __all__ = [
     "ResolvedItems",
     "as_lexicon",
     "coltheart_n",
+    "count_neighbors",
     "dutch",
     "english",
     "english_large",
+    "list_neighbors",
     "measures",
     "nearest_distance",
     "old20",

@@ -74,6 +74,9 @@ class ResolvedItems:
         """Each item's phonemes in the notation of `inventory`: its own, or those in the first lexicon."""
         return pronunciations(self.frame, inventory, *lexicons)
 
+    def free_pronunciations(self, lexicon: Lexicon | None) -> list[Pronunciation | None]:
+        return self.pronunciations(lexicon.inventory, lexicon)
+
     def coded(self, form: str, symbols: Sequence[str], *lexicons: Lexicon) -> Coded:
         """The "letters" or "phonemes" as positions in `symbols`. An item without that form has length 0."""
         forms = self.spellings if form == "letters" else self.pronunciations(symbols, *lexicons)

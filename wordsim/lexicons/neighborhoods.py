@@ -1,127 +1,259 @@
-"""How near strings lie to the words of a lexicon. A sequence is a string or a tuple of phonemes."""
+"""The neighbours of strings in a lexicon, and their edit distances from its words."""
 
-from bisect import bisect_right
-from collections import defaultdict
-from collections.abc import Collection, Sequence
-from itertools import chain
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
+from pandas.util import hash_array
 
-from wordsim._core import checks, limits, parallel
+from wordsim._core import arrays, checks, limits, parallel
+from wordsim._core.arrays import Doubles, Ints, Ints32
 from wordsim._kernels import edits
 from wordsim.errors import InputError
-from wordsim.phonology.symbols import checked_lengths, encode
+from wordsim.lexicons.comparison import Comparison, Strings, compared
+from wordsim.phonology.symbols import Coded, spans
 
-Sequences = Sequence[Sequence[str]]
-
+# How many symbols longer than the item each kind of neighbour is.
+KINDS = {"substitution": 0, "addition": 1, "deletion": -1, "transposition": 0, "double substitution": 0}
+ONE_EDIT = ("substitution", "addition", "deletion")
+PAIRS_AT_ONCE = 2_000_000
 # Items times the lexicon's symbols in one call, which is short even if every pair is compared.
 CHUNK_SYMBOLS = 50_000_000
 FAR = limits.WORD_LENGTH + 1
 
 
-def coltheart_n(sequences: Sequences, among: Sequences) -> NDArray[np.int64]:
-    """How many different words of `among` are one substitution away from each sequence."""
-    rows, items, words = _prepared(sequences, among)
-    found: dict[str, int] = {}
-    for length, group in items.items():
-        if length and length in words:
-            parallel.checkpoint()
-            found.update(zip(group, _substitutions(group, words[length]).tolist(), strict=True))
-    return np.array([found.get(row, 0) for row in rows], np.int64)
+def list_neighbors(
+    items: Strings, among: Strings, *, kinds: Sequence[str] = ONE_EDIT, form: str | None = None
+) -> pd.DataFrame:
+    """Name each item's neighbours.
 
+    Parameters
+    ----------
+    items, among : Lexicon, DataFrame, or list of spellings, spaced phonemes or tuples of phonemes
+        Spellings are folded as a lexicon's are. A word that `among` repeats counts once.
+    kinds : list of str
+        Any of "substitution", "addition" (the neighbour has one symbol more), "deletion" (one fewer),
+        "transposition" (two adjacent symbols swapped) and "double substitution".
+    form : {"letters", "phonemes"}, optional
+        By default, phonemes if that is what a list holds, and otherwise letters. If `among` is a lexicon,
+        the phonemes of its own words can be asked for by their spelling.
 
-def old20(sequences: Sequences, among: Sequences) -> NDArray[np.float64]:
-    """The mean edit distance from each sequence to the 20 nearest different words, itself left out.
+    Returns
+    -------
+    DataFrame
+        `item`, `neighbor` and `kind`, indexed by the item's position. An item without neighbours has no row.
 
-    It is NaN where `among` has fewer than 20 other words.
+    Examples
+    --------
+    >>> list_neighbors(["mint"], ["tint", "mints", "cat"])
+       item neighbor          kind
+    0  mint     tint  substitution
+    0  mint    mints      addition
     """
-    distances = _nearest(sequences, among, 21)
+    both, kinds = compared(items, among, form), _checked(kinds)
+    found, total = [np.zeros((3, 0), np.int64)], 0
+    repeats = np.bincount(both.item_rows, minlength=len(both.items))
+    for number, kind in enumerate(kinds):
+        for item, word in _pairs(both, kind):
+            total += int(repeats[item].sum())
+            checks.within_limit("the number of neighbours to list", total, limits.ROWS)
+            found.append(np.stack([item, np.full(len(item), number), word]))
+    pairs = np.concatenate(found, axis=1)
+    item, number, word = pairs[:, np.lexsort(pairs[::-1])]
+    rows, chosen = spans(*(np.searchsorted(item, both.item_rows + step) for step in (0, 1)))
+    table = {
+        "item": both.item_names()[rows],
+        "neighbor": both.word_names()[word[chosen]],
+        "kind": np.array(kinds, object)[number[chosen]],
+    }
+    return pd.DataFrame(table, rows, dtype=str)
+
+
+def count_neighbors(
+    items: Strings,
+    among: Strings,
+    *,
+    kinds: Sequence[str] = ONE_EDIT,
+    weights: ArrayLike | None = None,
+    form: str | None = None,
+) -> Ints | Doubles:
+    """Count each item's neighbours, or add up their weights.
+
+    Parameters
+    ----------
+    items, among, kinds, form
+        As for `list_neighbors`.
+    weights : array, optional
+        One for each row of `among`. A word that stands in several rows weighs their sum.
+
+    Returns
+    -------
+    array
+        One value an item: whole numbers, unless there are weights.
+
+    Examples
+    --------
+    >>> count_neighbors(["K AE T"], ["B AE T", "K AE S T", "AE T", "D AO G"]).tolist()
+    [3]
+    """
+    both = compared(items, among, form)
+    if weights is not None:
+        weights = arrays.numbers("weights", weights, dimensions=1)
+        if len(weights) != len(both.word_rows):
+            raise InputError(f"weights must have one value for each of the {len(both.word_rows):,} words")
+        weights = np.bincount(both.word_rows, weights)
+    totals = np.zeros(len(both.items), np.int64 if weights is None else np.float64)
+    for kind in _checked(kinds):
+        for item, word in _pairs(both, kind):
+            totals += np.bincount(item, None if weights is None else weights[word], len(totals))
+    return totals[both.item_rows]
+
+
+def coltheart_n(sequences: Strings, among: Strings, *, form: str | None = None) -> Ints:
+    """Count the different words that are one substitution away from each sequence.
+
+    Parameters
+    ----------
+    sequences, among, form
+        As for `list_neighbors`.
+
+    Returns
+    -------
+    array of int
+
+    Examples
+    --------
+    >>> coltheart_n(["Cat", "dog"], ["cat", "cot", "bat", "cast"]).tolist()
+    [2, 0]
+    """
+    return count_neighbors(sequences, among, kinds=["substitution"], form=form).astype(np.int64)
+
+
+def old20(sequences: Strings, among: Strings, *, form: str | None = None) -> Doubles:
+    """Average the edit distances from each sequence to the 20 nearest different words, itself left out.
+
+    Parameters
+    ----------
+    sequences, among, form
+        As for `list_neighbors`.
+
+    Returns
+    -------
+    array of float
+        NaN where `among` has fewer than 20 other words.
+    """
+    distances = _nearest(compared(sequences, among, form), 21)
     others = np.where(distances[:, :1] == 0, distances[:, 1:], distances[:, :-1])
     return np.where(others[:, -1] < FAR, others.mean(axis=1), np.nan)
 
 
-def nearest_distance(sequences: Sequences, among: Sequences) -> NDArray[np.int64]:
-    """The least edit distance from each sequence to a word of `among`: 0 if it is one."""
-    if len(among) == 0:
+def nearest_distance(sequences: Strings, among: Strings, *, form: str | None = None) -> Ints:
+    """Find the least edit distance from each sequence to a word of `among`.
+
+    Parameters
+    ----------
+    sequences, among, form
+        As for `list_neighbors`.
+
+    Returns
+    -------
+    array of int
+        0 for a sequence that is one of the words.
+    """
+    both = compared(sequences, among, form)
+    if len(both.words) == 0:
         raise InputError("among must hold at least one word")
-    return _nearest(sequences, among, 1)[:, 0].astype(np.int64)
+    return _nearest(both, 1)[:, 0].astype(np.int64)
 
 
-def _prepared(
-    sequences: Sequences, among: Sequences
-) -> tuple[list[str], dict[int, list[str]], dict[int, list[str]]]:
-    """Each sequence as a string of one character a symbol, and the distinct items and words by length."""
-    kinds = []
-    for name, given in (("sequences", sequences), ("among", among)):
-        listed = isinstance(given, Collection) and not isinstance(given, str | pd.DataFrame)
-        types = set(map(type, given)) if listed else {object}
-        if not all(issubclass(kind, str | tuple | list) for kind in types):
-            raise InputError(f"{name} must be a list of strings or of tuples of phonemes, not {given!r:.60}")
-        kinds += [issubclass(kind, str) for kind in types]
-    if len(set(kinds)) > 1:
-        raise InputError("sequences and among must both hold strings, or both tuples of phonemes")
-    if all(kinds):
-        items, words = (list(map(str, given)) for given in (sequences, among))
-    else:
-        symbols = set(chain.from_iterable(chain(sequences, among)))
-        checks.within_limit("the number of different phonemes", len(symbols), limits.SYMBOLS)
-        sign = {symbol: chr(code) for code, symbol in enumerate(symbols, 1)}.__getitem__
-        items, words = (["".join(map(sign, row)) for row in given] for given in (sequences, among))
-    return items, _by_length(items), _by_length(words)
+class _Keys(NamedTuple):
+    """Hashes of sequences after a change. A neighbour shares one, and differs in all that it `hides`."""
+
+    owners: Ints
+    hashes: NDArray[np.uint64]
+    hides: tuple[Ints32, ...] = ()
 
 
-def _by_length(strings: list[str]) -> dict[int, list[str]]:
-    checked_lengths(strings)
-    groups = defaultdict(list)
-    for string in dict.fromkeys(strings):
-        groups[len(string)].append(string)
-    return dict(groups)
+def _checked(kinds: Collection[str]) -> list[str]:
+    return list(
+        {checks.choice("a kind", kind, KINDS): 0 for kind in ([kinds] if isinstance(kinds, str) else kinds)}
+    )
 
 
-def _substitutions(items: list[str], words: list[str]) -> NDArray[np.int64]:
-    """Neighbours at a position are the words that share what comes before it and what comes after it."""
-    text = "".join(words + items).encode("utf-32-le", "surrogatepass")
-    letters = np.frombuffer(text, "<u4").reshape(len(words) + len(items), -1).T.astype(np.int64)
+def _pairs(both: Comparison, kind: str) -> Iterator[tuple[Ints, Ints]]:
+    """The positions of items and of their neighbours of one kind, a batch at a time."""
+    near = np.flatnonzero(np.isin(both.words.lengths, both.items.lengths + KINDS[kind]))
+    # A word that is an item with an addition gives that item by a deletion.
+    item_change = None if kind == "addition" else kind
+    word_change = {"addition": "deletion", "deletion": None, "transposition": None}.get(kind, kind)
+    ours, theirs = _keys(both.items, item_change), _keys(both.words.take(near), word_change)
+    groups = pd.factorize(np.concatenate([ours.hashes, theirs.hashes]))[0]
+    our_groups, their_groups = np.split(groups, [len(ours.hashes)])
+    shared = np.flatnonzero(their_groups <= our_groups.max(initial=-1))
+    order = shared[np.argsort(their_groups[shared], kind="stable")]
+    sizes = np.bincount(their_groups, minlength=len(groups))
+    ends = np.cumsum(sizes)[our_groups]
+    starts = ends - sizes[our_groups]
+    batches = np.cumsum(ends - starts) // PAIRS_AT_ONCE
+    for batch in np.split(np.arange(len(starts)), np.flatnonzero(np.diff(batches)) + 1):
+        parallel.checkpoint()
+        key, match = spans(starts[batch], ends[batch])
+        key, match = batch[key], order[match]
+        for our_symbols, their_symbols in zip(ours.hides, theirs.hides, strict=True):
+            differ = our_symbols[key] != their_symbols[match]
+            key, match = key[differ], match[differ]
+        yield ours.owners[key], near[theirs.owners[match]]
 
-    def classes(first: NDArray[np.int64], second: NDArray[np.int64]) -> NDArray[np.int64]:
-        return pd.factorize(first << 32 | second)[0].astype(np.int64, copy=False)
 
-    def sharing(kinds: NDArray[np.int64]) -> NDArray[np.int64]:
-        return np.bincount(kinds[: len(words)], minlength=len(kinds))[kinds[len(words) :]]
+def _keys(coded: Coded, change: str | None) -> _Keys:
+    """A sequence's hash is a sum over its symbols in their places, so a change of it costs a few terms."""
+    codes, offsets = coded.codes, coded.offsets
+    owners, cells = spans(offsets[:-1], offsets[1:])
+    places = cells - offsets[owners]
 
-    before, after = [np.zeros_like(letters[0])], [np.zeros_like(letters[0])]
-    for forward, backward in zip(letters, letters[::-1], strict=True):
-        before.append(classes(before[-1], forward))
-        after.append(classes(after[-1], backward))
-    counts = -len(letters) * sharing(before[-1])
-    for position in range(len(letters)):
-        counts += sharing(classes(before[position], after[-2 - position]))
-    return counts
+    def term(symbols: Ints32 | int, at: Ints) -> NDArray[np.uint64]:
+        hashes: NDArray[np.uint64] = hash_array((np.int64(2) + symbols) * 4096 + at)
+        return hashes
+
+    def running(terms: NDArray[np.uint64]) -> NDArray[np.uint64]:
+        return np.concatenate([np.zeros(1, np.uint64), np.cumsum(terms)])
+
+    terms = term(codes, places)
+    before = running(terms)
+    whole = np.diff(before[offsets])
+    if change is None:
+        return _Keys(np.arange(len(coded)), whole)
+    differs = codes != np.roll(codes, 1)
+    if change == "deletion":
+        shifted = running(term(codes, places - 1))
+        hashes = before[cells] - before[offsets[owners]] + shifted[offsets[owners + 1]] - shifted[cells + 1]
+        # Either of a doubled letter gives the same word.
+        return _Keys(owners[differs | (places == 0)], hashes[differs | (places == 0)])
+    if change == "transposition":
+        right = np.flatnonzero(differs & (places > 0))
+        swapped = term(codes[right], places[right - 1]) + term(codes[right - 1], places[right])
+        return _Keys(owners[right], whole[owners[right]] - terms[right] - terms[right - 1] + swapped)
+    blanked = term(-1, places) - terms
+    if change == "substitution":
+        return _Keys(owners, whole[owners] + blanked, (codes,))
+    checks.within_limit("the number of pairs of positions to compare", int(places.sum()), limits.ROWS)
+    right, left = spans(offsets[owners], cells)
+    hashes = whole[owners[right]] + blanked[left] + blanked[right]
+    return _Keys(owners[right], hashes, (codes[left], codes[right]))
 
 
-def _nearest(sequences: Sequences, among: Sequences, count: int) -> NDArray[np.int16]:
-    """Each sequence's `count` least distances in rising order, filled up with FAR."""
-    rows, *groups = _prepared(sequences, among)
-    items, words = ([string for length in sorted(group) for string in group[length]] for group in groups)
+def _nearest(both: Comparison, count: int) -> NDArray[np.int16]:
+    """Each item's `count` least distances in rising order, filled up with FAR."""
+    items, words = both.items, both.words.take(np.argsort(both.words.lengths, kind="stable"))
     nearest = np.full((len(items), count), FAR, np.int16)
-    short = bisect_right(items, edits.LONGEST_ITEM, key=len)
-    symbols = tuple(set("".join(items + words)))
-    coded_items, coded_words = encode(items, symbols), encode(words, symbols)
-    index = edits.Index(coded_words.codes, coded_words.offsets, len(symbols))
-    step = max(1, CHUNK_SYMBOLS // max(1, len(coded_words.codes)))
+    index = edits.Index(words.codes, words.offsets, len(words.symbols))
+    longest = int(items.lengths.max(initial=0))
+    step = CHUNK_SYMBOLS // max(1, len(words.codes) * (longest if longest > edits.LONGEST_ITEM else 1))
 
     def search(chunk: slice) -> None:
-        index.nearest(coded_items.codes, coded_items.offsets[chunk.start : chunk.stop + 1], nearest[chunk])
+        index.nearest(items.codes, items.offsets[chunk.start : chunk.stop + 1], nearest[chunk])
 
-    parallel.in_chunks(search, short, step)
-    for row in range(short, len(items)):
-        from rapidfuzz.distance import Levenshtein
-        from rapidfuzz.process import cdist
-
-        parallel.checkpoint()
-        least = np.sort(cdist([items[row]], words, scorer=Levenshtein.distance)[0])[:count]
-        nearest[row, : len(least)] = least
-    position = {item: row for row, item in enumerate(items)}
-    return nearest[list(map(position.__getitem__, rows))]
+    parallel.in_chunks(search, len(items), max(1, step))
+    return nearest[both.item_rows]

@@ -36,6 +36,18 @@ class Coded:
         """For each sequence, how many of its codes are flagged in `values`."""
         return np.diff(np.concatenate([[0], np.cumsum(values)])[self.offsets])
 
+    def take(self, rows: NDArray[np.int64]) -> "Coded":
+        """The sequences at these positions."""
+        offsets = np.concatenate([[0], np.cumsum(self.lengths[rows])])
+        return Coded(self.symbols, self.codes[spans(self.offsets[rows], self.offsets[rows + 1])[1]], offsets)
+
+
+def spans(starts: NDArray[np.int64], ends: NDArray[np.int64]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """For ranges from `starts` to `ends`, laid end to end: the range that each number is in, and the number."""
+    sizes = ends - starts
+    owners = np.repeat(np.arange(len(sizes)), sizes)
+    return owners, np.arange(len(owners)) + (ends - np.cumsum(sizes))[owners]
+
 
 def place(where: Place | pd.DataFrame | None, row: int) -> str:
     return where(row) if callable(where) else columns.place(where, row)
