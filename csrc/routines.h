@@ -12,6 +12,7 @@
 #include "iac.h"
 #include "rows.h"
 #include "srn.h"
+#include "sweep.h"
 #include "triples.h"
 
 #if defined(__x86_64__) || defined(_M_X64)
@@ -26,6 +27,7 @@ typedef struct {
     const RowRoutines *rows;
     const BackpropRoutines *backprop;
     const SrnRoutines *srn;
+    const SweepRoutines *sweep;
     const IacRoutines *iac;
     const TripleRoutines *triples;
 } Routines;

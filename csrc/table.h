@@ -3,7 +3,8 @@
 #include "iac_routines.h"
 #include "rows_routines.h"
 #include "srn_routines.h"
+#include "sweep_routines.h"
 #include "triples_routines.h"
 
-const Routines TABLE = {NAME, LANES, &row_routines, &backprop_routines, &srn_routines, &iac_routines,
-                        &triple_routines};
+const Routines TABLE = {NAME, LANES, &row_routines, &backprop_routines, &srn_routines, &sweep_routines,
+                        &iac_routines, &triple_routines};

@@ -1,18 +1,20 @@
 from collections.abc import Callable
 
-import numpy as np
-from numpy.typing import NDArray
+from wordsim._core.arrays import Doubles, Ints32
 
-class Sheet:
-    def __init__(self, plan: object) -> None: ...
-    def run(
+ONES: int
+FIXED_ROWS: int
+COLUMNS: int
+
+class SheetRunner:
+    def __init__(
         self,
-        varied: NDArray[np.int32],
-        settings: NDArray[np.float64],
-        limit: int,
-        recorded: NDArray[np.int32],
-        responses: NDArray[np.int32],
-        times: NDArray[np.float64],
-        traces: NDArray[np.float64],
-        poll: Callable[[], object],
+        layout: object,
+        settings: Doubles,
+        last_cycle: int,
+        recorded: Ints32,
+        responses: Ints32,
+        times: Doubles,
+        traces: Doubles,
     ) -> None: ...
+    def run(self, poll: Callable[[], object]) -> None: ...

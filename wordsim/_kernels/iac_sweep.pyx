@@ -1,159 +1,211 @@
-"""One trial under many settings, a setting in each column of a sheet.
+"""One interactive-activation trial under many settings of its parameters.
 
-A column that finishes takes the next setting at once, so a slow setting holds up no other.
+On each cycle, every unit i of a layer is updated at once:
+
+    output_i     = max(a_i, 0)
+    inhibition_i = 15 / (1.5 + exp(steepness (crossover - output_i))), or output_i without a sigmoid
+    net_i        = sum of terms, each: coefficient * factor * source
+    a_i         <- a_i + room_i net_i + decay (rest_i - a_i), clipped to [minimum, maximum]
+    room_i       = maximum - a_i if net_i > 0, else a_i - minimum
+
+A term's factor is a parameter, or a gate that is 1 while an input is on. Its source is an output, an inhibition,
+a layer's total of either, or 1. Units that are always equal form a group, which is simulated once.
+
+The response rule turns activations into evidence. If cycle t is the first whose evidence reaches the criterion,
+
+    time = t - (evidence_t - criterion) / (evidence_t - evidence_(t-1))
+
+Each quantity is a row of a sheet, and each setting under way has a column. A column that finishes takes the next
+setting at once, so a slow setting holds up no other.
 """
 
 cimport cython
-from libc.math cimport NAN
+from libc.math cimport INFINITY, NAN
 from libc.stdint cimport int32_t, int64_t, uint64_t
 
-from wordsim._kernels.iac_shared cimport (
-    NO_RULE, PARAMETERS, WIDTH, Entries, IacRoutines, IacTerm, Rule, crossing, fill_terms, leader, weigh,
-)
-from wordsim._kernels.isa cimport flush_denormals, routines, set_float_mode
+from wordsim._kernels.isa cimport flush_denormals, lowest_bit, routines, set_float_mode
 
 import numpy as np
 
 
-# The first row of each part of the sheet.
-cdef struct Rows:
-    Py_ssize_t parameters, gates, activations, rests, pattern, terms, outputs, inhibitions, sums, nets
+cdef extern from "routines.h" nogil:
+    enum:
+        WIDTH "SWEEP_WIDTH"
+        SWEEP_ONES
+        CYCLE "SWEEP_CYCLE"
+        LAST_CYCLE "SWEEP_LAST_CYCLE"
+        EVIDENCE "SWEEP_EVIDENCE"
+        EARLIER_EVIDENCE "SWEEP_EARLIER_EVIDENCE"
+        GOAL "SWEEP_GOAL"
+        PEAK_ENTROPY "SWEEP_PEAK_ENTROPY"
+        SWEEP_FIXED_ROWS
+
+    ctypedef struct SweepTerm:
+        double coefficient
+        int32_t factor, source
+
+    ctypedef struct SweepLayer:
+        double minimum, maximum
+        int32_t first, end, has_sigmoid, decay, steepness, crossover
+
+    ctypedef struct SweepSpell:
+        double first, last
+
+    ctypedef struct SweepWatched:
+        double count
+        int32_t group, in_pattern
+
+    ctypedef struct SweepSheet:
+        double *cells
+        int gates, totals, activations, outputs, inhibitions
+        int spell_count, total_count, layer_count, watched_count
+        const SweepSpell *spells
+        const SweepLayer *layers
+        const SweepWatched *watched
+        const double *rests
+        const SweepTerm *terms
+        const int64_t *starts
+        int rule
+        double luce_scale
+
+    ctypedef struct SweepRoutines:
+        void (*read)(const SweepSheet *) noexcept nogil
+        uint64_t (*advance)(const SweepSheet *, int *) noexcept nogil
+
+
+cdef enum:
+    CACHE_LINE = 64
+    # Rows of arithmetic between two looks for Ctrl-C: a few hundredths of a second.
+    CHUNK_ROWS = 1_000_000
+
+ONES, FIXED_ROWS, COLUMNS = SWEEP_ONES, SWEEP_FIXED_ROWS, WIDTH
 
 
 @cython.final
-cdef class Sheet:
-    cdef const IacRoutines *vector
-    cdef double[:, ::1] cells
-    cdef Rows rows
-    cdef Rule rule
-    cdef const int32_t[::1] bounds, sigmoids, units, recorded
+cdef class SheetRunner:
+    """Runs each column of `settings`, whose values go to the varied rows, and fills in its results."""
+
+    cdef const SweepRoutines *vector
+    cdef SweepSheet sheet
+    # These two own the memory that `sheet` points to.
+    cdef object layout, memory
+    cdef const int32_t[::1] varied, candidates, first_units, recorded
+    cdef const double[::1] rests
+    cdef const double[:, :] settings
+    cdef int32_t[::1] responses
+    cdef double[::1] times
     cdef double[:, :, ::1] traces
-    cdef const int64_t[::1] starts
-    cdef const int64_t[:, ::1] windows
-    cdef const IacTerm[::1] terms
-    cdef const double[::1] counts
-    cdef int cycle[WIDTH]
-    cdef double before[WIDTH]
-    cdef double evidence[WIDTH]
-    cdef double highest[WIDTH]
+    cdef double criterion, resting_evidence, resting_entropy
+    cdef int last_cycle
+    cdef Py_ssize_t started, unfinished
+    cdef Py_ssize_t setting_in[WIDTH]
 
-    def __init__(self, plan):
-        self.vector = <const IacRoutines *> routines().iac
-        self.cells = np.repeat(plan.column[:, None], WIDTH, axis=1)
-        self.rows, self.rule = plan.rows, plan.rule
-        self.bounds, self.sigmoids, self.units = plan.bounds, plan.sigmoids, plan.units
-        self.starts, self.windows = plan.starts, plan.windows
-        self.terms, self.counts = plan.terms, plan.counts
-
-    cdef inline double *row(self, Py_ssize_t row) noexcept nogil:
-        return &self.cells[row, 0]
-
-    cdef void step(self) noexcept nogil:
-        cdef Py_ssize_t window, layer, first
-        cdef int column, on, off
-        cdef double *gate
-        for column in range(WIDTH):
-            self.cycle[column] += 1
-        for window in range(self.windows.shape[0]):
-            gate = self.row(self.rows.gates + window)
-            on, off = self.windows[window, 0], self.windows[window, 1]
-            for column in range(WIDTH):
-                gate[column] = (on <= self.cycle[column]) & (self.cycle[column] <= off)
-        for layer in range(self.sigmoids.shape[0]):
-            first = self.bounds[layer]
-            self.vector.send(
-                self.row(self.rows.outputs + first), self.row(self.rows.inhibitions + first),
-                self.row(self.rows.activations + first), self.row(self.rows.parameters + layer * PARAMETERS),
-                self.sigmoids[layer], self.bounds[layer + 1] - first,
-            )
-        self.vector.add_terms(
-            self.row(self.rows.sums), self.row(0), &self.terms[0], &self.starts[0], self.starts.shape[0] - 1
-        )
-        for layer in range(self.sigmoids.shape[0]):
-            first = self.bounds[layer]
-            self.vector.update(
-                self.row(self.rows.activations + first), self.row(self.rows.nets + first),
-                self.row(self.rows.rests + first), self.row(self.rows.parameters + layer * PARAMETERS),
-                self.bounds[layer + 1] - first,
-            )
-
-    cdef inline Entries entries(self, int layer, int column) noexcept nogil:
-        cdef int first = self.bounds[layer]
-        return Entries(
-            self.bounds[layer + 1] - first, WIDTH, self.row(self.rows.activations + first) + column,
-            self.row(self.rows.terms + first) + column, &self.counts[first], &self.units[first],
+    # An empty array's address is taken, and never read.
+    @cython.boundscheck(False)
+    def __init__(self, layout, settings, last_cycle, recorded, responses, times, traces):
+        cdef const SweepTerm[::1] terms = layout.terms
+        cdef const SweepLayer[::1] layers = layout.layers
+        cdef const SweepSpell[::1] spells = layout.spells
+        cdef const SweepWatched[::1] watched = layout.watched
+        cdef const int64_t[::1] starts = layout.starts
+        cdef double[:, ::1] cells = aligned_rows(layout.column)
+        self.vector, self.layout, self.memory = <const SweepRoutines *> routines().sweep, layout, cells
+        self.varied, self.rests, self.criterion = layout.varied, layout.rests, layout.criterion
+        self.candidates, self.first_units = layout.candidates, layout.groups.first_units
+        self.settings, self.last_cycle, self.recorded = settings, last_cycle, recorded
+        self.responses, self.times, self.traces = responses, times, traces
+        self.started, self.unfinished = 0, self.settings.shape[1]
+        rows = layout.rows
+        self.sheet = SweepSheet(
+            cells=&cells[0, 0], gates=rows["gates"], totals=rows["totals"], activations=rows["activations"],
+            outputs=rows["outputs"], inhibitions=rows["inhibitions"],
+            spell_count=len(spells), total_count=rows["nets"] - rows["totals"], layer_count=len(layers),
+            watched_count=len(watched), spells=&spells[0], layers=&layers[0], watched=&watched[0],
+            rests=&self.rests[0], terms=&terms[0], starts=&starts[0], rule=layout.rule, luce_scale=layout.luce_scale,
         )
 
-    cdef void read(self) noexcept nogil:
-        cdef Rule rule = self.rule
-        cdef Entries entries = self.entries(rule.layer, 0)
-        cdef int column, first = self.bounds[rule.layer]
-        for column in range(WIDTH):
-            self.before[column] = self.evidence[column]
-        if rule.kind != NO_RULE:
-            fill_terms(self.vector, &rule, self.row(self.rows.terms + first), entries.activations,
-                       self.row(self.rows.pattern + first), entries.size)
-            weigh(&rule, &entries, WIDTH, self.highest, self.evidence)
-
-    def run(self, const int32_t[::1] varied, const double[:, ::1] settings, int limit,
-            const int32_t[::1] recorded, int32_t[::1] responses, double[::1] times, double[:, :, ::1] traces,
-            poll):
-        """Fill in the results of each setting, whose values go to the rows `varied`."""
-        cdef Py_ssize_t setting[WIDTH]
-        cdef Py_ssize_t i, current, work, waiting = 0, unfinished = settings.shape[0]
-        cdef Entries named
-        cdef int column
-        cdef bint met, recording = recorded.shape[0] > 0
-        cdef uint64_t mode
-        self.recorded, self.traces = recorded, traces
-        for column in range(WIDTH):
-            setting[column], self.evidence[column], self.highest[column] = -1, NAN, 0
+    def run(self, poll):
+        """Run every setting, calling `poll` between chunks of work."""
+        cdef int column, cycles, chunk = 1 + CHUNK_ROWS // (len(self.layout.terms) + len(self.layout.column))
+        cdef uint64_t mode, due
         # No setting changes the resting state, so cycle 0 is read once for them all.
-        self.read()
-        cdef double at_rest = self.evidence[0], highest_at_rest = self.highest[0]
-        if at_rest >= self.rule.criterion:
-            named = self.entries(self.rule.naming, 0)
-            responses[:], times[:] = leader(&named), 0
-        while unfinished:
+        for column in range(WIDTH):
+            self.row(EVIDENCE)[column] = NAN
+        self.vector.read(&self.sheet)
+        self.resting_evidence, self.resting_entropy = self.row(EVIDENCE)[0], self.row(PEAK_ENTROPY)[0]
+        for column in range(WIDTH):
+            self.start_next(column)
+        while self.unfinished:
             poll()
             with nogil:
-                mode, work = flush_denormals(), 0
-                while unfinished and work < 2_000_000:
-                    for column in range(WIDTH):
-                        current, met = setting[column], self.evidence[column] >= self.rule.criterion
-                        if current >= 0:
-                            if met and responses[current] < 0:
-                                named = self.entries(self.rule.naming, column)
-                                responses[current], times[current] = leader(&named), crossing(
-                                    &self.rule, self.cycle[column], self.before[column], self.evidence[column]
-                                )
-                            if recording:
-                                self.record(current, column)
-                            if self.cycle[column] < limit and (recording or not met):
-                                continue
-                            unfinished -= 1
-                        setting[column], self.cycle[column] = -1, 0
-                        if waiting < settings.shape[0]:
-                            setting[column] = waiting
-                            self.evidence[column], self.highest[column] = at_rest, highest_at_rest
-                            for i in range(varied.shape[0]):
-                                self.cells[varied[i], column] = settings[waiting, i]
-                            self.rest(column)
-                            if recording:
-                                self.record(waiting, column)
-                            waiting += 1
-                    self.step()
-                    self.read()
-                    work += 20 + self.terms.shape[0] + 4 * recorded.shape[0]
+                mode, cycles = flush_denormals(), chunk
+                while self.unfinished and cycles:
+                    due = self.vector.advance(&self.sheet, &cycles)
+                    while due:
+                        self.attend(lowest_bit(due))
+                        due &= due - 1
                 set_float_mode(mode)
 
-    cdef inline void rest(self, int column) noexcept nogil:
-        cdef Py_ssize_t i
-        for i in range(self.counts.shape[0]):
-            self.cells[self.rows.activations + i, column] = self.cells[self.rows.rests + i, column]
+    cdef inline double *row(self, Py_ssize_t row) noexcept nogil:
+        return self.sheet.cells + row * WIDTH
 
-    cdef void record(self, Py_ssize_t setting, int column) noexcept nogil:
-        cdef Py_ssize_t i
+    cdef void start_next(self, int column) noexcept nogil:
+        """Give the column the next setting, at rest."""
+        cdef Py_ssize_t i, setting = self.started
+        if setting == self.settings.shape[1]:
+            self.row(GOAL)[column] = self.row(LAST_CYCLE)[column] = INFINITY
+            return
+        self.setting_in[column], self.started = setting, setting + 1
+        for i in range(self.varied.shape[0]):
+            self.row(self.varied[i])[column] = self.settings[i, setting]
+        for i in range(self.rests.shape[0]):
+            self.row(self.sheet.activations + i)[column] = self.rests[i]
+        self.row(CYCLE)[column], self.row(LAST_CYCLE)[column] = 0, self.last_cycle
+        self.row(EVIDENCE)[column], self.row(PEAK_ENTROPY)[column] = self.resting_evidence, self.resting_entropy
+        self.row(GOAL)[column] = self.criterion
+        if self.resting_evidence >= self.criterion:
+            self.responses[setting], self.times[setting] = self.leader(column), 0
+            self.row(LAST_CYCLE)[column] = 0
+        if self.recorded.shape[0]:
+            self.record(column)
+            # A recording column is due on every cycle.
+            self.row(LAST_CYCLE)[column] = 0
+
+    cdef inline void attend(self, int column) noexcept nogil:
+        """Take the results of a column that is due."""
+        cdef Py_ssize_t setting = self.setting_in[column]
+        cdef double cycle = self.row(CYCLE)[column], evidence = self.row(EVIDENCE)[column]
+        if evidence >= self.criterion and self.responses[setting] < 0:
+            self.responses[setting] = self.leader(column)
+            self.times[setting] = cycle - (evidence - self.criterion) / (evidence - self.row(EARLIER_EVIDENCE)[column])
+        if self.recorded.shape[0]:
+            self.record(column)
+            if cycle < self.last_cycle:
+                return
+        self.unfinished -= 1
+        self.start_next(column)
+
+    cdef inline int leader(self, int column) noexcept nogil:
+        """The most active unit that can be the response; of equals, the first."""
+        cdef Py_ssize_t i, group, best = self.candidates[0]
+        cdef const double *activations = self.row(self.sheet.activations) + column
+        for i in range(1, self.candidates.shape[0]):
+            group = self.candidates[i]
+            if activations[group * WIDTH] > activations[best * WIDTH]:
+                best = group
+        return self.first_units[best]
+
+    cdef void record(self, int column) noexcept nogil:
+        cdef Py_ssize_t i, setting = self.setting_in[column], cycle = <Py_ssize_t> self.row(CYCLE)[column]
         for i in range(self.recorded.shape[0]):
-            self.traces[setting, self.cycle[column], i] = self.cells[self.recorded[i], column]
-        self.traces[setting, self.cycle[column], self.recorded.shape[0]] = self.evidence[column]
+            self.traces[setting, cycle, i] = self.row(self.sheet.activations + self.recorded[i])[column]
+        self.traces[setting, cycle, self.recorded.shape[0]] = self.row(EVIDENCE)[column]
+
+
+cdef aligned_rows(column):
+    """WIDTH copies of a column, placed so that no vector straddles two cache lines."""
+    memory = np.empty(len(column) * WIDTH + CACHE_LINE // 8)
+    skipped = -memory.ctypes.data % CACHE_LINE // 8
+    cells = memory[skipped : skipped + len(column) * WIDTH].reshape(-1, WIDTH)
+    cells[:] = column[:, None]
+    return cells

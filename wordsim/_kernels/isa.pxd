@@ -12,6 +12,7 @@ cdef extern from "routines.h" nogil:
         const void *rows
         const void *backprop
         const void *srn
+        const void *sweep
         const void *iac
         const void *triples
 

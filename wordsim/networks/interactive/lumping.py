@@ -1,19 +1,27 @@
-"""Finds the units that must have equal activations on every cycle, so that each class is simulated once."""
+"""Finds the units that must have equal activations on every cycle, so that each group is simulated once."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from pandas.util import hash_array
 
-from wordsim.networks.interactive.parts import Floats
+from wordsim._core.arrays import Doubles, Ints, Ints32
 
 Hashes = NDArray[np.uint64]
-Links = tuple[NDArray[np.int32], NDArray[np.int32], Floats]
 
 
-def fingerprint(*columns: ArrayLike) -> Hashes:
+class Connections(NamedTuple):
+    """The nonzero weights of one projection, with units numbered over all layers."""
+
+    senders: Ints32
+    receivers: Ints32
+    weights: Doubles
+
+
+def row_hashes(*columns: ArrayLike) -> Hashes:
     """A 64-bit hash of each row of the columns."""
     hashes: Hashes = np.zeros(np.shape(columns[0]), np.uint64)
     for column in columns:
@@ -21,22 +29,19 @@ def fingerprint(*columns: ArrayLike) -> Hashes:
     return hashes
 
 
-def equivalent_units(traits: Hashes, projections: Sequence[Links]) -> NDArray[np.int64]:
-    """Number the classes, in order of their first units.
+def equivalent_units(traits: Hashes, projections: Sequence[Connections]) -> Ints:
+    """Each unit's group. Groups are numbered in order of their first units.
 
-    Classes start from equal `traits`, and split until all members get the same weights from each class.
+    They start from equal `traits`, and split until all members get the same weights from each group.
     """
-    links = [
-        (senders, receivers, fingerprint(weights, index))
-        for index, (senders, receivers, weights) in enumerate(projections)
-    ]
-    classes, distinct = pd.factorize(traits)
+    weight_hashes = [row_hashes(each.weights, index) for index, each in enumerate(projections)]
+    groups, distinct = pd.factorize(traits)
     while True:
-        hashes = hash_array(classes + 1)
+        hashes = hash_array(groups + 1)
         refined = hashes.copy()
-        for senders, receivers, kinds in links:
-            np.add.at(refined, receivers, hash_array(kinds + hashes[senders]))
+        for projection, weights in zip(projections, weight_hashes, strict=True):
+            np.add.at(refined, projection.receivers, hash_array(weights + hashes[projection.senders]))
         before = len(distinct)
-        classes, distinct = pd.factorize(refined)
-        if len(distinct) in (before, len(classes)):
-            return classes
+        groups, distinct = pd.factorize(refined)
+        if len(distinct) in (before, len(groups)):
+            return groups
