@@ -13,6 +13,8 @@ SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-O1"
 FLAGS = (
     ["/O2", "/fp:precise"] if sys.platform == "win32" else ["-O3", "-g0", "-ffp-contract=off", "-fno-wrapv"]
 )
+# Cython's support for memory views is most of a module, so it is compiled once for them all.
+SHARED = "wordsim._kernels._cython_support"
 
 
 def extension(source: Path) -> Extension:
@@ -30,7 +32,11 @@ def extension(source: Path) -> Extension:
 
 setup(
     ext_modules=cythonize(
-        [extension(source) for source in sorted(Path("wordsim/_kernels").glob("*.pyx"))],
+        [
+            *map(extension, sorted(Path("wordsim/_kernels").glob("*.pyx"))),
+            Extension(SHARED, [], extra_compile_args=FLAGS),
+        ],
+        shared_utility_qualified_name=SHARED,
         build_dir="build/checked" if SANITIZE else "build/cython",
         compiler_directives={
             "language_level": 3,
