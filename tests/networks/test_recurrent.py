@@ -104,7 +104,7 @@ def test_no_sequences_give_no_rows():
     [
         (lambda: Recurrent(4, 3, output="tanh"), "output"),
         (lambda: Recurrent(4, 3, features=np.ones((3, 2))), "features must have 4 rows"),
-        (lambda: Recurrent(4, 3).predict([[1, 4]]), "holds 4"),
+        (lambda: Recurrent(4, 3).predict([[1, 4]]), "at most 3"),
         (lambda: Recurrent(4, 3).predict([[0]]), "boundary"),
         (lambda: Recurrent(4, 3).predict([[1.5]]), "whole numbers"),
         (lambda: Recurrent(4, 3).predict([1, 2]), "list of lists"),

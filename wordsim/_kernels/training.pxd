@@ -63,6 +63,11 @@ cdef class Trainer:
         layer.updated[row] = self.now + 1
         return Lag(self.carry[self.now - updated] + (updated > 0), self.decay[self.now + 1 - updated])
 
+    cdef inline void bring_into_trial(self, Layer layer, int row) noexcept nogil:
+        """Catch a row up, and shrink its changes for this trial, which is about to add to them."""
+        cdef Lag lag = self.wake(layer, row)
+        self.rows.catch_up(&layer.matrix, row, lag.carry, lag.decay)
+
     cdef inline Lag settle(self, Layer layer, int row) noexcept nogil:
         """What brings the row up to date between trials, when the count of trials starts again."""
         cdef int updated = layer.updated[row]

@@ -7,11 +7,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from wordsim._core import checks, limits
+from wordsim._core.arrays import Singles
 from wordsim._core.parallel import checkpoint
 from wordsim._kernels import backprop
 from wordsim.errors import InputError
 from wordsim.networks.network import Network, row_numbers
-from wordsim.networks.weights import Floats, Weights, WeightView, finite_array, without_nan
+from wordsim.networks.weights import Weights, WeightView, finite_array, without_nan
 
 # A removed unit gets this bias, which holds its activation at zero to within float32.
 SILENCING_BIAS = -100.0
@@ -79,11 +80,11 @@ class FeedForward(Network[Examples]):
         examples = self.examples(inputs, targets)
         return self.train(examples, self._shuffled(examples, epochs))
 
-    def predict(self, inputs: ArrayLike) -> Floats:
+    def predict(self, inputs: ArrayLike) -> Singles:
         """The output activations, one row a pattern."""
         return self._forward(inputs, list(self.layers.values()))
 
-    def hidden_activations(self, inputs: ArrayLike) -> Floats:
+    def hidden_activations(self, inputs: ArrayLike) -> Singles:
         return self._forward(inputs, [self.layers["hidden"]])
 
     def remove_connections(self, layer: str, removed: ArrayLike) -> None:
@@ -122,7 +123,7 @@ class FeedForward(Network[Examples]):
             self._counts,
         )
 
-    def _forward(self, inputs: ArrayLike, layers: list[Weights]) -> Floats:
+    def _forward(self, inputs: ArrayLike, layers: list[Weights]) -> Singles:
         patterns = _patterns("inputs", inputs, self.inputs)
         out = np.empty((len(patterns), layers[-1].columns), np.float32)
         for chunk in self._chunks(len(patterns)):

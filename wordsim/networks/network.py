@@ -1,13 +1,15 @@
-"""What the two learning networks share: their weights, and the loop over epochs."""
+"""What the learning networks share: their weights, and the loop over epochs."""
 
 from collections.abc import Iterable, Iterator, Sized
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Generic, Self, TypeVar
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from wordsim._core import checks, limits
+from wordsim._core.arrays import Ints, whole_numbers
 from wordsim._core.model import Model
 from wordsim._core.parallel import checkpoint
 from wordsim._core.progress import Tick
@@ -24,6 +26,8 @@ Epoch = tuple[ArrayLike, float]
 
 # Connections visited in one call of a kernel. Between calls Python can hear Ctrl-C.
 CHUNK_WORK = 200_000_000
+# Initial weights drawn at once, since they are drawn in double precision.
+CHUNK_DRAWS = 1_000_000
 
 
 def check_learning(rate: float, momentum: float, init_range: float, seed: int) -> None:
@@ -37,6 +41,8 @@ def check_learning(rate: float, momentum: float, init_range: float, seed: int) -
 
 @dataclass(eq=False, kw_only=True)
 class Network(Model, Generic[ExamplesT]):
+    """Layers of weights that learn one example at a time. A subclass gives their shapes and its kernel."""
+
     rate: float
     momentum: float
     init_range: float
@@ -58,12 +64,25 @@ class Network(Model, Generic[ExamplesT]):
         """Passes through the network for one example."""
         return 1
 
+    def _initial_weights(self, name: str, rows: int, columns: int) -> Weights:
+        layer, draws = Weights(rows, columns), stream(self.seed, f"{name} weights")
+        for part in np.array_split(layer.values, rows * columns // CHUNK_DRAWS + 1):
+            part[...] = (2 * draws.random_sample(part.shape) - 1) * self.init_range
+        return layer
+
+    @cached_property
+    def layers(self) -> dict[str, Weights]:
+        """The weights into each layer. They take memory only once they are used."""
+        return {name: self._initial_weights(name, *shape) for name, shape in self._shapes().items()}
+
     @property
     def epochs_(self) -> int:
+        """The number of epochs done."""
         return int(self._counts[0])
 
     @property
     def trials_(self) -> int:
+        """The number of examples presented."""
         return int(self._counts[1])
 
     def summary(self) -> dict[str, object]:
@@ -71,19 +90,42 @@ class Network(Model, Generic[ExamplesT]):
 
     def reset(self) -> None:
         """Go back to the seed's initial weights, with every connection in place."""
-        layers = {name: Weights(*shape) for name, shape in self._shapes().items()}
-        for name, layer in layers.items():
-            draws = stream(self.seed, f"{name} weights").random_sample(layer.values.shape)
-            layer.values[...] = (2 * draws - 1) * self.init_range
-        self.layers, self._counts = layers, np.zeros(2, np.int64)
+        vars(self).pop("layers", None)
+        self._counts = np.zeros(2, np.int64)
 
     def train(self, examples: ExamplesT, epochs: Iterable[Epoch], tick: Tick | None = None) -> Self:
-        """Run epochs, each an order of rows and a rate. An interrupt leaves the last finished epoch."""
+        """Run epochs in orders of your own. An interrupt leaves the last finished epoch.
+
+        Parameters
+        ----------
+        examples
+            From this network's `examples`.
+        epochs : iterable of (list of int, float)
+            For each epoch, the rows to present in order, and the learning rate.
+        tick : callable, optional
+            Is called after each epoch.
+
+        Returns
+        -------
+        self
+        """
         self._run(examples, epochs, tick, count_epochs=True)
         return self
 
     def present(self, examples: ExamplesT, rate: float | None = None) -> Self:
-        """Learn each example once, in order, from zero momentum. This does not count as an epoch."""
+        """Learn each example once, in order, from zero momentum. This does not count as an epoch.
+
+        Parameters
+        ----------
+        examples
+            From this network's `examples`.
+        rate : float, optional
+            A learning rate to use in place of the network's.
+
+        Returns
+        -------
+        self
+        """
         epoch = np.arange(len(examples)), checks.number("rate", self.rate if rate is None else rate, 0, 1e30)
         for layer in self.layers.values():
             layer.planes[1] = 0
@@ -139,18 +181,15 @@ class Network(Model, Generic[ExamplesT]):
     @classmethod
     def from_state(cls, state: State) -> Self:
         network = cls(**state["parameters"])
+        for name, shape in network._shapes().items():
+            if (stored := np.shape(state["layers"][name]["weights"])) != shape:
+                raise InputError(f"the {name} weights have shape {stored}, but the parameters need {shape}")
         for name, layer in network.layers.items():
             layer.restore(state["layers"][name])
         network._counts[:] = [checks.whole(name, state[name]) for name in ("epochs", "trials")]
         return network
 
 
-def row_numbers(name: str, values: ArrayLike, count: int, first: int = 0) -> NDArray[np.int64]:
-    """Return `values` as a flat array of whole numbers from `first` up to, but not including, `count`."""
-    array = np.asarray(values)
-    if array.ndim != 1 or (array.size and array.dtype.kind not in "iu"):
-        raise InputError(f"{name} must be a flat list of whole numbers")
-    if array.size and (array.min() < first or array.max() >= count):
-        outside = array[(array < first) | (array >= count)][0]
-        raise InputError(f"{name} holds {outside}, which is outside {first} to {count - 1}")
-    return np.ascontiguousarray(array, np.int64)
+def row_numbers(name: str, values: ArrayLike, count: int, first: int = 0) -> Ints:
+    """Positions among `count` rows, from `first` on."""
+    return whole_numbers(name, values, first, count - 1, dimensions=1)

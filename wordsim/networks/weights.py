@@ -1,18 +1,16 @@
 """Weights as the kernels want them, and the writable views that users get."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from wordsim._core.arrays import Flags, Singles, numbers
 from wordsim._core.storage import State, stored_array
 from wordsim._kernels.training import ROW_MULTIPLE
 from wordsim.errors import DivergenceError, InputError
 
-if TYPE_CHECKING:
-    from wordsim.networks.network import Network
-
-Floats = NDArray[np.float32]
+Floats = Singles
 
 
 class Weights:
@@ -24,10 +22,17 @@ class Weights:
         self.planes = np.zeros((2, rows, -(-columns // ROW_MULTIPLE) * ROW_MULTIPLE), np.float32)
 
     @property
-    def values(self) -> Floats:
+    def values(self) -> Singles:
         return self.planes[0, :, : self.columns]
 
-    def remove(self, removed: NDArray[np.bool_]) -> None:
+    @property
+    def intact(self) -> Flags:
+        """Which connections have not been removed."""
+        if len(self.planes) < 3:
+            return np.ones(self.values.shape, bool)
+        return np.asarray(self.planes[2, :, : self.columns] != 0)
+
+    def remove(self, removed: Flags) -> None:
         """Set these connections to zero, and keep them from learning."""
         if len(self.planes) == 2:
             self.planes = np.concatenate([self.planes, np.ones_like(self.planes[:1])])
@@ -45,6 +50,11 @@ class Weights:
             self.planes[plane, :, : self.columns] = stored_array(state, name, np.float32, shape)
 
 
+class HasLayers(Protocol):
+    @property
+    def layers(self) -> dict[str, Weights]: ...
+
+
 class WeightView:
     """An attribute that shows some rows of a layer. Assigning to it copies the values in."""
 
@@ -54,10 +64,10 @@ class WeightView:
     def __set_name__(self, owner: type, name: str) -> None:
         self.name = name
 
-    def __get__(self, network: "Network[Any]", owner: type | None = None) -> Floats:
+    def __get__(self, network: HasLayers, owner: type | None = None) -> Singles:
         return self if network is None else network.layers[self.layer].values[self.rows]
 
-    def __set__(self, network: "Network[Any]", values: ArrayLike) -> None:
+    def __set__(self, network: HasLayers, values: ArrayLike) -> None:
         view, given = self.__get__(network), finite_array(self.name, values)
         if given.shape not in ((), view.shape):
             raise InputError(f"{self.name} must have shape {view.shape}, not {given.shape}")
@@ -65,21 +75,13 @@ class WeightView:
 
 
 def finite_array(name: str, values: ArrayLike) -> NDArray[Any]:
-    """Return `values` in C order, as bool if they are that, or else as finite float32."""
-    try:
-        array = np.asarray(values)
-    except ValueError as error:
-        raise InputError(f"{name} must be an array with rows of one length") from error
-    if array.dtype.kind not in "biuf":
-        raise InputError(f"{name} must be an array of numbers, not of {array.dtype}")
-    with np.errstate(over="ignore"):
-        array = np.asarray(array, bool if array.dtype == bool else np.float32, order="C")
-    if array.dtype != bool and not np.isfinite(array).all():
-        raise InputError(f"{name} must hold finite numbers only")
-    return array
+    """`numbers` as the kernels take them: in C order, and as float32 unless they are flags."""
+    largest = float(np.finfo(np.float32).max)
+    array = numbers(name, values, -largest, largest)
+    return np.asarray(array, bool if array.dtype == bool else np.float32, order="C")
 
 
-def without_nan(activations: Floats) -> Floats:
+def without_nan(activations: Singles) -> Singles:
     """Return `activations`, unless weights that were written by the user made some of them NaN."""
     if np.isnan(activations.max(initial=0)):
         raise DivergenceError("the weights are not finite, or so large that net inputs overflow")

@@ -37,9 +37,7 @@ def add_noise(network: FeedForward, sound_units: int, layer: str, sd: float, see
 
 def _intact(network: FeedForward, sound_units: int, receiver: str) -> Flags:
     """Which biases (the first row) and connections are left, apart from those that recreate spelling."""
-    weights = network.layers[receiver]
-    removed = weights.to_state()["removed"]
-    intact = np.ones(weights.values.shape, bool) if removed is None else ~removed
+    intact = network.layers[receiver].intact
     if receiver == "output":
         intact[:, sound_units:] = False
     return intact
