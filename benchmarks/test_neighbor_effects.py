@@ -5,8 +5,7 @@ import pandas as pd
 import pytest
 
 from benchmarks.peers import neighbor_effects as peers
-from wordsim.neighbors import PARAMETERS
-from wordsim.studies import neighbor_effects
+from wordsim.neighbors import PARAMETERS, neighbor_effects
 
 JOB = "the eight neighbour effects over 10,000 settings"
 FACTORS = np.random.default_rng(1).uniform(0.5, 1.5, (10_000, len(peers.COLUMNS)))

@@ -1,8 +1,8 @@
 /* One interactive-activation trial under many settings; iac_sweep.pyx has the equations.
  *
- * A sheet is rows of SWEEP_WIDTH doubles: a row for each quantity, and a column for each setting under way.
+ * A sheet of doubles has a row for each quantity, and a column for each setting under way.
  * Columns never meet, so their bits depend neither on each other nor on the instruction set. */
-enum { SWEEP_WIDTH = 32 };
+enum { SWEEP_MOST_COLUMNS = 64 };
 
 /* The sheet's first rows. A column is due when its evidence reaches its goal, or its cycle its last cycle. */
 enum {
@@ -58,6 +58,7 @@ typedef struct {
 } SweepSheet;
 
 typedef struct {
+    int columns;
     /* Fills in the evidence that the activations give. */
     void (*read)(const SweepSheet *sheet);
     /* Runs cycles until a column is due or `*cycles` are used up, and returns a bit for each due column. */

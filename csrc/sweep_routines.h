@@ -5,11 +5,13 @@
 
 #include "vector_math.h"
 
-#define SWEEP_VECTORS (SWEEP_WIDTH / DOUBLE_LANES)
+/* Eight sums fit the registers of every instruction set, and keep its arithmetic busy. */
+#define SWEEP_VECTORS 8
+#define SWEEP_COLUMNS (SWEEP_VECTORS * DOUBLE_LANES)
 /* Visits each vector of a row: it is the v-th, and starts at `column`. */
 #define ACROSS UNROLL for (int v = 0, column = 0; v < SWEEP_VECTORS; v++, column += DOUBLE_LANES)
 
-INLINE double *sweep_row(const SweepSheet *sheet, ptrdiff_t row) { return sheet->cells + row * SWEEP_WIDTH; }
+INLINE double *sweep_row(const SweepSheet *sheet, ptrdiff_t row) { return sheet->cells + row * SWEEP_COLUMNS; }
 
 /* g = 15 / (1.5 + e^x). With e^x = 2^k 2^r and |r| <= 1/2, Pade's [5/5] fraction gives 2^r to 1e-15 as
  * (even + odd) / (even - odd). It shares g's division, and takes half the steps of a series. */
@@ -179,6 +181,6 @@ static uint64_t sweep_advance(const SweepSheet *given, int *cycles) {
     return due;
 }
 
-static const SweepRoutines sweep_routines = {sweep_read, sweep_advance};
+static const SweepRoutines sweep_routines = {SWEEP_COLUMNS, sweep_read, sweep_advance};
 
 #endif

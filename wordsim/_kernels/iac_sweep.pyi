@@ -4,7 +4,7 @@ from wordsim._core.arrays import Doubles, Ints32
 
 ONES: int
 FIXED_ROWS: int
-COLUMNS: int
+MOST_COLUMNS: int
 
 class SheetRunner:
     def __init__(

@@ -30,7 +30,7 @@ import numpy as np
 
 cdef extern from "routines.h" nogil:
     enum:
-        WIDTH "SWEEP_WIDTH"
+        SWEEP_MOST_COLUMNS
         SWEEP_ONES
         CYCLE "SWEEP_CYCLE"
         LAST_CYCLE "SWEEP_LAST_CYCLE"
@@ -69,6 +69,7 @@ cdef extern from "routines.h" nogil:
         double luce_scale
 
     ctypedef struct SweepRoutines:
+        int columns
         void (*read)(const SweepSheet *) noexcept nogil
         uint64_t (*advance)(const SweepSheet *, int *) noexcept nogil
 
@@ -78,7 +79,7 @@ cdef enum:
     # Rows of arithmetic between two looks for Ctrl-C: a few hundredths of a second.
     CHUNK_ROWS = 1_000_000
 
-ONES, FIXED_ROWS, COLUMNS = SWEEP_ONES, SWEEP_FIXED_ROWS, WIDTH
+ONES, FIXED_ROWS, MOST_COLUMNS = SWEEP_ONES, SWEEP_FIXED_ROWS, SWEEP_MOST_COLUMNS
 
 
 @cython.final
@@ -96,9 +97,9 @@ cdef class SheetRunner:
     cdef double[::1] times
     cdef double[:, :, ::1] traces
     cdef double criterion, resting_evidence, resting_entropy
-    cdef int last_cycle
+    cdef int columns, last_cycle
     cdef Py_ssize_t started, unfinished
-    cdef Py_ssize_t setting_in[WIDTH]
+    cdef Py_ssize_t setting_in[SWEEP_MOST_COLUMNS]
 
     # An empty array's address is taken, and never read.
     @cython.boundscheck(False)
@@ -108,8 +109,10 @@ cdef class SheetRunner:
         cdef const SweepSpell[::1] spells = layout.spells
         cdef const SweepWatched[::1] watched = layout.watched
         cdef const int64_t[::1] starts = layout.starts
-        cdef double[:, ::1] cells = aligned_rows(layout.column)
-        self.vector, self.layout, self.memory = <const SweepRoutines *> routines().sweep, layout, cells
+        self.vector = <const SweepRoutines *> routines().sweep
+        self.columns = self.vector.columns
+        cdef double[:, ::1] cells = aligned_rows(layout.column, self.columns)
+        self.layout, self.memory = layout, cells
         self.varied, self.rests, self.criterion = layout.varied, layout.rests, layout.criterion
         self.candidates, self.first_units = layout.candidates, layout.groups.first_units
         self.settings, self.last_cycle, self.recorded = settings, last_cycle, recorded
@@ -129,11 +132,11 @@ cdef class SheetRunner:
         cdef int column, cycles, chunk = 1 + CHUNK_ROWS // (len(self.layout.terms) + len(self.layout.column))
         cdef uint64_t mode, due
         # No setting changes the resting state, so cycle 0 is read once for them all.
-        for column in range(WIDTH):
+        for column in range(self.columns):
             self.row(EVIDENCE)[column] = NAN
         self.vector.read(&self.sheet)
         self.resting_evidence, self.resting_entropy = self.row(EVIDENCE)[0], self.row(PEAK_ENTROPY)[0]
-        for column in range(WIDTH):
+        for column in range(self.columns):
             self.start_next(column)
         while self.unfinished:
             poll()
@@ -147,7 +150,7 @@ cdef class SheetRunner:
                 set_float_mode(mode)
 
     cdef inline double *row(self, Py_ssize_t row) noexcept nogil:
-        return self.sheet.cells + row * WIDTH
+        return self.sheet.cells + row * self.columns
 
     cdef void start_next(self, int column) noexcept nogil:
         """Give the column the next setting, at rest."""
@@ -191,7 +194,7 @@ cdef class SheetRunner:
         cdef const double *activations = self.row(self.sheet.activations) + column
         for i in range(1, self.candidates.shape[0]):
             group = self.candidates[i]
-            if activations[group * WIDTH] > activations[best * WIDTH]:
+            if activations[group * self.columns] > activations[best * self.columns]:
                 best = group
         return self.first_units[best]
 
@@ -202,10 +205,10 @@ cdef class SheetRunner:
         self.traces[setting, cycle, self.recorded.shape[0]] = self.row(EVIDENCE)[column]
 
 
-cdef aligned_rows(column):
-    """WIDTH copies of a column, placed so that no vector straddles two cache lines."""
-    memory = np.empty(len(column) * WIDTH + CACHE_LINE // 8)
+cdef aligned_rows(column, copies):
+    """Copies of a column, placed so that no vector straddles two cache lines."""
+    memory = np.empty(len(column) * copies + CACHE_LINE // 8)
     skipped = -memory.ctypes.data % CACHE_LINE // 8
-    cells = memory[skipped : skipped + len(column) * WIDTH].reshape(-1, WIDTH)
+    cells = memory[skipped : skipped + len(column) * copies].reshape(-1, copies)
     cells[:] = column[:, None]
     return cells

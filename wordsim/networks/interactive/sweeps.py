@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from wordsim._core import arrays, checks, limits, parallel
-from wordsim._kernels.iac_sweep import COLUMNS, SheetRunner
+from wordsim._kernels.iac_sweep import MOST_COLUMNS, SheetRunner
 from wordsim.errors import InputError
 from wordsim.networks.interactive import parts
 from wordsim.networks.interactive.parts import LARGEST, Input, Layers, Projection, Record
@@ -44,6 +44,8 @@ class Sweep:
         if not self.names or len(set(self.names)) < len(self.names):
             raise InputError('settings must have one column for each parameter, such as "words.decay"')
         self._layout = SheetLayout(layers, projections, records, self._reading, self.names)
+        cells = MOST_COLUMNS * len(self._layout.column)
+        checks.within_limit("the number of values that a sweep holds at once", cells, limits.TRACE_VALUES)
 
     def run(self, settings: SettingsTable, cycles: int, record: Record, jobs: int | None) -> Run:
         """Run the trial under each row of `settings`, as `Interactive.sweep` describes."""
@@ -64,5 +66,5 @@ class Sweep:
             results = buffers.responses[part], buffers.times[part], buffers.traces[part]
             SheetRunner(layout, values[:, part], last_cycle, groups, *results).run(parallel.checkpoint)
 
-        share_out(work, len(columns[0]), 2 * COLUMNS + THREAD_WORK // (1 + len(layout.terms)), jobs)
+        share_out(work, len(columns[0]), 2 * MOST_COLUMNS + THREAD_WORK // (1 + len(layout.terms)), jobs)
         return buffers.as_run("setting", self._layers, self._reading, recorded)
