@@ -1,5 +1,6 @@
 import signal
 import threading
+import time
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
 
@@ -14,13 +15,17 @@ WORDS = small_lexicon()
 
 
 @contextmanager
-def ctrl_c_at(monkeypatch, call):
-    """Sends a real SIGINT just before the learning kernels' `call`-th chunk, from the thread that runs it."""
-    calls, main = iter(range(1, 10**9)), threading.main_thread()
+def ctrl_c_at(monkeypatch, call, number=signal.SIGINT):
+    """Sends a real signal just before the learning kernels' `call`-th chunk, from the thread that runs it."""
+    calls = iter(range(1, 10**9))
 
     def checkpoint():
         if next(calls) == call:
-            signal.pthread_kill(main.ident, signal.SIGINT)
+            signal.raise_signal(number)
+            # A worker waits to be stopped, or it might finish before the main thread has heard.
+            for _ in range(5000):
+                parallel.checkpoint()
+                time.sleep(0.001)
         parallel.checkpoint()
 
     handler = signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -11,7 +11,7 @@ import pytest
 
 import wordsim as ws
 from tests.models import small_lexicon
-from wordsim.sweep.plan import Plan
+from wordsim.sweep.jobs import Task
 
 SWEEP = """
 model = "phonotactics"
@@ -36,10 +36,8 @@ def sweep(tmp_path):
 @pytest.fixture
 def ran(monkeypatch):
     """The settings of the jobs that this process runs."""
-    settings, results = [], Plan.results
-    monkeypatch.setattr(
-        Plan, "results", lambda plan, setting: settings.append(setting) or results(plan, setting)
-    )
+    settings, run = [], Task.run
+    monkeypatch.setattr(Task, "run", lambda task, jobs: settings.extend(jobs) or run(task, jobs))
     return settings
 
 

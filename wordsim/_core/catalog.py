@@ -17,6 +17,8 @@ CLASSES = {
     "interactive": "wordsim.networks:Interactive",
     "pool": "wordsim.sweep:Pool",
 }
+# The models of words that commands and sweep files can make, and the kind of each.
+MAKEABLE = {"reading": "reading", "phonotactics": "phonotactics", "ngram": "ngram", "neighbors": "lexical"}
 
 
 def model_class(kind: object) -> type[Storable]:

@@ -34,7 +34,7 @@ def restore(contents: storage.State, path: FilePath) -> Any:
     try:
         stored = model_class(contents["kind"])
         return stored.from_state(stored.upgraded(contents["state"], contents["format"]))
-    except (ArithmeticError, AttributeError, LookupError, RuntimeError, TypeError, ValueError) as error:
+    except storage.INCONSISTENT as error:
         cause = f"it lacks {error}" if isinstance(error, KeyError) else error
         raise InputError(
             f"{path} is not a consistent model file: {cause}. Restore it from a copy, or train it again"

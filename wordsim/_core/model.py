@@ -80,8 +80,20 @@ class Storable:
         ----------
         path : str or path
             An existing file is replaced only once the new one is complete.
+
+        Raises
+        ------
+        InputError
+            If the file would not open, as with a weight that is NaN. Nothing is written.
         """
-        storage.write(path, self.kind, self.to_state())
+
+        def check(state: State) -> None:
+            try:
+                self.from_state(state)
+            except storage.INCONSISTENT as error:
+                raise InputError(f"{path} was not written, because it would not open: {error}") from error
+
+        storage.write(path, self.kind, self.to_state(), check)
 
     def summary(self) -> dict[str, object]:
         """Say what a person would want to know.

@@ -2,9 +2,9 @@
 
 import os
 import threading
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor, wait
-from contextlib import closing
+from contextlib import closing, contextmanager
 from contextvars import ContextVar, copy_context
 from functools import partial
 from queue import Empty, SimpleQueue
@@ -18,8 +18,8 @@ Result = TypeVar("Result")
 
 # Only the main thread hears Ctrl-C. It tells the workers through these events, one for each enclosing call.
 _stops: ContextVar[tuple[threading.Event, ...]] = ContextVar("stops", default=())
-# A job already has its share of the cores, so by default it starts no threads of its own.
-_inside_job: ContextVar[bool] = ContextVar("inside_job", default=False)
+# What `jobs=None` means here, where it is not every core. A job already has its share, and so gets 1.
+_default_threads: ContextVar[int | None] = ContextVar("default_threads", default=None)
 # Windows cannot interrupt a wait that has no time limit.
 POLL_SECONDS = 0.1
 
@@ -39,8 +39,18 @@ def cores() -> int:
 def workers(jobs: int | None) -> int:
     """The number of threads to use: `jobs`, or by default every core that is not in use by wordsim."""
     if jobs is None:
-        return 1 if _inside_job.get() else cores()
+        return _default_threads.get() or cores()
     return checks.whole("jobs", jobs, 1)
+
+
+@contextmanager
+def default_threads(jobs: int | None) -> Iterator[None]:
+    """Within this block, calls that are given no `jobs` use this many threads."""
+    before = _default_threads.set(workers(jobs))
+    try:
+        yield
+    finally:
+        _default_threads.reset(before)
 
 
 def as_finished(
@@ -110,10 +120,10 @@ def in_chunks(work: Callable[[slice], Result], rows: int, size: int, jobs: int |
 
 
 def _as_job(stops: tuple[threading.Event, ...], function: Callable[[Job], Result], argument: Job) -> Result:
-    stops_before, inside_before = _stops.set(stops), _inside_job.set(True)
+    before = _stops.set(stops)
     try:
         checkpoint()
-        return function(argument)
+        with default_threads(1):
+            return function(argument)
     finally:
-        _stops.reset(stops_before)
-        _inside_job.reset(inside_before)
+        _stops.reset(before)

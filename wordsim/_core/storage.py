@@ -2,12 +2,15 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+import os
+from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from wordsim._core import checks, limits
 from wordsim._core.files import FilePath, atomic_write
 from wordsim._core.version import VERSION
 from wordsim.errors import InputError
@@ -16,16 +19,34 @@ FORMAT = 2
 METADATA = "wordsim.json"
 ARRAY = "$array"
 
+# What building a model from a state that is not consistent may raise.
+INCONSISTENT = (
+    ArithmeticError,
+    AttributeError,
+    LookupError,
+    MemoryError,
+    RuntimeError,
+    TypeError,
+    ValueError,
+)
+
 # Nested dicts and lists of JSON values and NumPy arrays.
 State = dict[str, Any]
 
 
-def write(path: FilePath, kind: str, state: State) -> None:
-    """Store `state` atomically."""
+def write(path: FilePath, kind: str, state: State, check: Callable[[State], object] | None = None) -> None:
+    """Store `state` atomically. First `check` gets the state as it would be read back, and may refuse it."""
     text, arrays = _flattened({"format": FORMAT, "version": VERSION, "kind": kind, "state": state})
+    if check:
+        check(_unflattened(text, arrays.__getitem__)["state"])
     arrays[METADATA] = np.frombuffer(text, np.uint8)
     with atomic_write(path) as file:
         np.savez(file, **arrays)
+
+
+def array_bytes(state: State) -> int:
+    """The memory that a state's arrays take."""
+    return sum(array.nbytes for array in _flattened(state)[1].values())
 
 
 def fingerprint(state: object) -> str:
@@ -52,15 +73,22 @@ def _flattened(state: object) -> tuple[bytes, dict[str, Any]]:
     return json.dumps(state, default=set_aside, separators=(",", ":")).encode(), arrays
 
 
+def _unflattened(text: bytes, array: Callable[[str], Any]) -> State:
+    contents: State = json.loads(
+        text, object_hook=lambda entry: array(entry[ARRAY]) if entry.keys() == {ARRAY} else entry
+    )
+    return contents
+
+
 def read(path: FilePath) -> State:
     """Return the file's `format`, `version`, `kind` and `state`."""
     with open(path, "rb") as file:
         try:
             with np.lib.npyio.NpzFile(file) as archive:
-                contents: State = json.loads(
-                    archive[METADATA].tobytes(),
-                    object_hook=lambda entry: archive[entry[ARRAY]] if entry.keys() == {ARRAY} else entry,
-                )
+                unpacked = sum(entry.file_size for entry in archive.zip.infolist())
+                most = limits.MODEL_FILE_PACKING * os.fstat(file.fileno()).st_size
+                checks.within_limit("its size unpacked, in bytes,", unpacked, most)
+                contents = _unflattened(archive[METADATA].tobytes(), cache(archive.__getitem__))
             number, version, _, _ = (contents[key] for key in ("format", "version", "kind", "state"))
             newer = number > FORMAT
         # Damage surfaces as almost any error of zipfile, NumPy or json.

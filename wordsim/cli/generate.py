@@ -1,15 +1,18 @@
+"""wordsim generate"""
+
 from typing import Annotated
 
 import typer
 
-from wordsim.cli import inputs, output
+from wordsim.cli import arguments, inputs, output, targets
 
 EXAMPLE = "wordsim generate dutch.npz --count 50 --min-length 4 --max-length 5"
 
 
-@inputs.with_reading(inputs.ITEM_OPTIONS)
+@arguments.with_reading(arguments.ITEM_OPTIONS)
 def command(
-    model: inputs.ModelFile,
+    context: typer.Context,
+    model: arguments.ModelFile,
     count: Annotated[int, typer.Option("--count", "-n", help="How many different pseudowords.")] = 20,
     seed: Annotated[int | None, typer.Option(help="The seed of the draws.  [default: the model's]")] = None,
     min_length: Annotated[int, typer.Option(help="The fewest symbols.")] = 1,
@@ -20,14 +23,14 @@ def command(
     max_log_probability: Annotated[float | None, typer.Option(help="The highest.")] = None,
     temperature: Annotated[float, typer.Option(help="Above 1, improbable forms are drawn more often.")] = 1.0,
     exclude: Annotated[str | None, typer.Option(metavar="FILE", help="More forms to leave out.")] = None,
-    out: output.Out = None,
-    force: output.Force = False,
+    out: arguments.Out = None,
+    force: arguments.Force = False,
     *,
-    reading: inputs.Options,
+    reading: arguments.Keywords,
 ) -> None:
     """Draw pseudowords from a phonotactic model or pool. None is in its lexicon."""
-    output.check_table_target(out, force)
-    table = inputs.method_of(model, "generate")(
+    targets.check_table(context, out, force)
+    table = inputs.model_from(model, "generate").generate(
         count,
         seed=seed,
         min_length=min_length,

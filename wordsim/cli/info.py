@@ -1,3 +1,5 @@
+"""wordsim info"""
+
 import platform
 from pathlib import Path
 from typing import Annotated
@@ -32,6 +34,7 @@ def _installation() -> dict[str, object]:
 def _contents(path: Path) -> dict[str, object]:
     from wordsim._core import storage
     from wordsim._core.loading import restore
+    from wordsim.models import WordModel
 
     contents = storage.read(path)
     stored = restore(contents, path)
@@ -40,4 +43,4 @@ def _contents(path: Path) -> dict[str, object]:
         "format": contents["format"],
         "written by": f"wordsim {contents['version']}",
         **stored.summary(),
-    }
+    } | ({"verbs": " ".join(stored.verbs)} if isinstance(stored, WordModel) else {})

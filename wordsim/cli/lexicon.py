@@ -1,23 +1,26 @@
+"""wordsim lexicon"""
+
 from typing import Annotated
 
 import typer
 
-from wordsim.cli import inputs, output
+from wordsim.cli import arguments, inputs, output, targets
 
 EXAMPLE = "wordsim lexicon words.csv --out measures.csv"
 
 
-@inputs.with_reading(inputs.LEXICON_OPTIONS)
+@arguments.with_reading(arguments.LEXICON_OPTIONS)
 def command(
-    file: Annotated[str, typer.Argument(help=inputs.LEXICON_HELP)],
-    out: output.Out = None,
-    prefix: output.Prefix = "",
-    force: output.Force = False,
+    context: typer.Context,
+    file: Annotated[str, typer.Argument(help=arguments.LEXICON_HELP)],
+    out: arguments.Out = None,
+    prefix: arguments.Prefix = "",
+    force: arguments.Force = False,
     *,
-    reading: inputs.Options,
+    reading: arguments.Keywords,
 ) -> None:
     """Print a lexicon as it was read, with each word's body, consistency, class and neighbours."""
     from wordsim.lexicons import measures
 
-    output.check_table_target(out, force)
+    targets.check_table(context, out, force)
     output.emit(measures(inputs.lexicon_from(file, reading), prefix=prefix), out)

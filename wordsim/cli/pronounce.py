@@ -1,25 +1,31 @@
+"""wordsim pronounce"""
+
 from typing import Annotated
 
 import typer
 
-from wordsim.cli import inputs, output
+from wordsim.cli import arguments, inputs, output, targets
 
 EXAMPLE = "wordsim pronounce reader.npz mave bint --best 3"
 
 
-@inputs.with_reading(inputs.ITEM_OPTIONS)
+@arguments.with_reading(arguments.ITEM_OPTIONS)
 def command(
-    model: inputs.ModelFile,
-    words: inputs.Words = None,
-    items: inputs.ItemsFile = None,
+    context: typer.Context,
+    model: arguments.ModelFile,
+    words: arguments.Words = None,
+    items: arguments.ItemsFile = None,
     best: Annotated[int, typer.Option(help="How many pronunciations to give for each word.")] = 1,
-    out: output.Out = None,
-    prefix: output.Prefix = "",
-    force: output.Force = False,
+    average: Annotated[bool, typer.Option("--average", help="Let a pool answer as one reader.")] = False,
+    out: arguments.Out = None,
+    prefix: arguments.Prefix = "",
+    force: arguments.Force = False,
     *,
-    reading: inputs.Options,
+    reading: arguments.Keywords,
 ) -> None:
     """Read words or nonwords aloud with a stored reader or pool."""
-    output.check_table_target(out, force)
-    spellings = inputs.words_from(words, items, reading)
-    output.emit(inputs.method_of(model, "pronounce")(spellings, best, prefix=prefix), out)
+    targets.check_table(context, out, force)
+    spellings, reader = inputs.words_from(words, items, reading), inputs.model_from(model, "pronounce")
+    if inputs.averaging(reader, average):
+        reader = reader.averaged()
+    output.emit(reader.pronounce(spellings, best, prefix=prefix), out)

@@ -1,43 +1,62 @@
+"""wordsim recognize"""
+
 from typing import Annotated
 
 import typer
 
-from wordsim.cli import inputs, output
+from wordsim.cli import arguments, inputs, output, targets
+from wordsim.errors import InputError
 
-EXAMPLE = "wordsim recognize cat slat --form phonemes"
+EXAMPLE = "wordsim recognize cat blick --decide"
 
 
-@inputs.with_reading(inputs.LEXICON_OPTIONS)
+@arguments.with_reading(arguments.LEXICON_OPTIONS)
 def command(
-    words: inputs.Words = None,
-    lexicon: Annotated[str, typer.Option(metavar="FILE", help=inputs.LEXICON_HELP)] = "english_large",
-    items: inputs.ItemsFile = None,
-    items_option: Annotated[list[str] | None, inputs.second_file("--items")] = None,
+    context: typer.Context,
+    words: arguments.Words = None,
+    lexicon: Annotated[str, typer.Option(metavar="FILE", help=arguments.LEXICON_HELP)] = "english_large",
+    items: arguments.ItemsFile = None,
+    items_option: Annotated[list[str] | None, arguments.options_for("--items")] = None,
+    decide: Annotated[bool, typer.Option("--decide", help="Decide whether each item is a word.")] = False,
+    prime: Annotated[str | None, typer.Option(metavar="COLUMN", help="The column of masked primes.")] = None,
+    prime_cycles: Annotated[int | None, typer.Option(help="How long a prime is shown.")] = None,
     form: Annotated[
         str, typer.Option(help="letters, seen at once, or phonemes, heard one by one.")
     ] = "letters",
-    settings: inputs.Settings = None,
-    jobs: output.Jobs = None,
-    out: output.Out = None,
-    prefix: output.Prefix = "",
-    force: output.Force = False,
+    settings: arguments.Settings = None,
+    seeds: Annotated[
+        int | None, typer.Option(help="Run a pool, whose members differ by their noise.")
+    ] = None,
+    average: arguments.Average = False,
+    pronunciations: arguments.Pronunciations = None,
+    pronunciations_option: arguments.PronunciationsOption = None,
+    jobs: arguments.Jobs = None,
+    out: arguments.Out = None,
+    prefix: arguments.Prefix = "",
+    force: arguments.Force = False,
     *,
-    reading: inputs.Options,
+    reading: arguments.Keywords,
 ) -> None:
     """Recognise words by interactive activation. Without words or --items, it tries the whole lexicon."""
-    from dataclasses import fields
-
-    from wordsim._core import checks
     from wordsim.neighbors import LexicalNetwork
-    from wordsim.sweep.sources import BUILT_IN
+    from wordsim.sweep import Pool
+    from wordsim.sweep.sources import Sources, check_parameters
 
-    output.check_table_target(out, force)
-    parameters: inputs.Options = {"form": form} | inputs.assignments(settings)
-    for name in parameters:
-        checks.choice("a parameter", name, [field.name for field in fields(LexicalNetwork)[1:]])
+    targets.check_table(context, out, force)
+    parameters: arguments.Keywords = {"form": form} | arguments.assignments(settings)
+    check_parameters(LexicalNetwork, parameters)
+    if prime is not None and items is None:
+        raise InputError("--prime names a column of --items, and no sheet is given")
+    item_reading, through = arguments.assignments(items_option), "--items-option"
     # With a built-in lexicon, the options for reading can only be meant for the items.
-    for_items = reading if lexicon in BUILT_IN and items else {}
-    known = inputs.lexicon_from(lexicon, {} if for_items else reading)
-    options = for_items | inputs.assignments(items_option)
-    trials = inputs.words_from(words, items, options) if words or items else known
-    output.emit(LexicalNetwork(known, **parameters).recognize(trials, prefix=prefix, jobs=jobs), out)
+    if items and Sources().is_built_in(lexicon):
+        reading, item_reading, through = {}, reading | item_reading, ""
+    known = inputs.lexicon_from(lexicon, reading)
+    trials = inputs.words_from(words, items, item_reading, through or None) if words or items else known
+
+    network = LexicalNetwork(known, **parameters)
+    model = network if seeds is None else Pool(network, seeds)
+    options = arguments.given(prime=prime, prime_cycles=prime_cycles) | inputs.averaging(model, average)
+    options |= inputs.pronunciations_from(pronunciations, pronunciations_option)
+    answer = model.decide if decide else model.recognize
+    output.emit(answer(trials, prefix=prefix, jobs=jobs, **options), out)

@@ -1,3 +1,5 @@
+"""wordsim reproduce"""
+
 import shlex
 from enum import StrEnum
 from pathlib import Path
@@ -5,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from wordsim.cli import inputs, output
+from wordsim.cli import arguments, inputs, output, targets
 
 EXAMPLE = "wordsim reproduce reading --seeds 5 --out report"
 
@@ -16,7 +18,7 @@ class Study(StrEnum):
     neighbors = "neighbors"
 
 
-@inputs.with_reading(inputs.LEXICON_OPTIONS)
+@arguments.with_reading(arguments.LEXICON_OPTIONS)
 def command(
     context: typer.Context,
     study: Annotated[Study | None, typer.Argument(help="One paper.  [default: all three]")] = None,
@@ -24,15 +26,15 @@ def command(
         Path | None, typer.Option(metavar="DIR", help="Write the report, tables and figures here.")
     ] = None,
     seeds: Annotated[int, typer.Option(min=1, help="How many networks each finding rests on.")] = 10,
-    lexicon: Annotated[str | None, typer.Option(metavar="FILE", help=inputs.LEXICON_HELP)] = None,
+    lexicon: Annotated[str | None, typer.Option(metavar="FILE", help=arguments.LEXICON_HELP)] = None,
     stimuli: Annotated[
         list[str] | None, typer.Option(metavar="FILE", help="A stimulus sheet; repeatable.")
     ] = None,
-    stimuli_option: Annotated[list[str] | None, inputs.second_file("--stimuli")] = None,
-    jobs: output.Jobs = None,
-    force: output.Force = False,
+    stimuli_option: Annotated[list[str] | None, arguments.options_for("--stimuli")] = None,
+    jobs: arguments.Jobs = None,
+    force: arguments.Force = False,
     *,
-    reading: inputs.Options,
+    reading: arguments.Keywords,
 ) -> None:
     """Rerun the papers, and print each published result beside ours."""
     from wordsim import studies
@@ -40,11 +42,15 @@ def command(
     if out is not None:
         from wordsim.report.folder import existing_files
 
-        output.protect(existing_files(out), force)
+        targets.protect(context, existing_files(out), force)
         out.mkdir(parents=True, exist_ok=True)
     words = None if lexicon is None else inputs.lexicon_from(lexicon, reading)
-    options = (reading if lexicon is None else {}) | inputs.assignments(stimuli_option)
-    sheets = [inputs.items_from(name, options) for name in stimuli or ()]
+    options = (reading if lexicon is None else {}) | arguments.assignments(stimuli_option)
+    if not stimuli:
+        inputs.refuse_unused(options, "--stimuli")
+    sheets = [
+        inputs.items_from(name, options, lexicon and "--stimuli-option").frame for name in stimuli or ()
+    ]
     results = studies.reproduce(
         study and study.value,
         seeds=seeds,

@@ -69,6 +69,8 @@ class WordModel(Storable):
     """The built-in lexicon for commands and sweeps that name none."""
     main_verb: ClassVar[str] = "score"
     """What a sweep does with its items, unless it names another verb."""
+    file_parameters: ClassVar[tuple[str, ...]] = ()
+    """The parameters that may be given as a file, whose contents then take its place."""
 
     @property
     def verbs(self) -> dict[str, Gives]:
@@ -125,6 +127,37 @@ class WordModel(Storable):
     def phonemes_(self) -> tuple[str, ...]:
         """The phonemes in which the model reads its items' transcriptions."""
         return tuple(sorted({phoneme for lexicon in self.lexicons_ for phoneme in lexicon.inventory}))
+
+    @property
+    def uses_frequencies(self) -> bool:
+        """Whether a word's frequency bears on what the model learns."""
+        return True
+
+    def training_notes(self) -> list[str]:
+        """Say what a person should know once training is done.
+
+        Returns
+        -------
+        list of str
+            Sentences, which `wordsim train` prints.
+        """
+        return []
+
+    @classmethod
+    def unfitted(cls, lexicon: Lexicon, **parameters: Any) -> Self:
+        """Make a model for a lexicon, and leave out any training. One that does not learn is then ready.
+
+        Parameters
+        ----------
+        lexicon : Lexicon
+        **parameters
+            The model's parameters.
+
+        Returns
+        -------
+        model of this class
+        """
+        return cls.build(lexicon, **parameters)
 
     @classmethod
     def build(cls, lexicon: Lexicon, **settings: Any) -> Self:

@@ -240,7 +240,7 @@ class Learner(Trainable, Generic[NetworkT]):
     @classmethod
     def build(cls, lexicon: Lexicon, **settings: Any) -> Self:
         epochs = settings.pop("epochs", None)
-        return cls().with_parameters(**settings).fit(lexicon, epochs)
+        return cls.unfitted(lexicon, **settings).fit(lexicon, epochs)
 
     def rebuilt(self, **changes: Any) -> Self:
         epochs = changes.pop("epochs", self.epochs_)

@@ -29,21 +29,6 @@ class Trainable(WordModel, Model):
         self._require_fitted()
         return self._lexicons
 
-    @property
-    def uses_frequencies(self) -> bool:
-        """Whether a word's frequency bears on what the model learns."""
-        return True
-
-    def training_notes(self) -> list[str]:
-        """Say what a person should know once training is done.
-
-        Returns
-        -------
-        list of str
-            Sentences, which `wordsim train` prints.
-        """
-        return []
-
     def as_lexicon(self, words: Items) -> Lexicon:
         """Take words as this model learns them.
 
@@ -95,8 +80,12 @@ class Trainable(WordModel, Model):
         return self
 
     @classmethod
+    def unfitted(cls, lexicon: Lexicon, **parameters: Any) -> Self:
+        return cls().with_parameters(**parameters)
+
+    @classmethod
     def build(cls, lexicon: Lexicon, **settings: Any) -> Self:
-        return cls().with_parameters(**settings).fit(lexicon)
+        return cls.unfitted(lexicon, **settings).fit(lexicon)
 
     def rebuilt(self, **changes: Any) -> Self:
         return self.with_parameters(**changes).fit(self.lexicon_)

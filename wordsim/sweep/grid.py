@@ -1,31 +1,27 @@
-"""Runs a sweep's jobs, and stores each as it finishes."""
+"""Runs a sweep's jobs, here or on a cluster, and gathers their table."""
 
-import warnings
 from collections.abc import Iterator, Mapping
 from concurrent.futures import Executor
 from contextlib import ExitStack, closing, contextmanager
-from functools import partial
-from pathlib import Path
+from itertools import chain
 from typing import Any
 
 import pandas as pd
 
-from wordsim._core import parallel, storage
+from wordsim._core import parallel
 from wordsim._core.files import FilePath
 from wordsim._core.progress import progress_bar
 from wordsim._core.storage import State
 from wordsim._core.version import VERSION
-from wordsim.errors import InputError, WordsimWarning, listing
+from wordsim.errors import InputError, listing, warn
+from wordsim.sweep.jobs import Job, JobStore, Task
 from wordsim.sweep.plan import Plan, read_plan
 from wordsim.sweep.stacking import stacked
-from wordsim.tables.stored_columns import column_state, stored_column
-
-# Attributes of a stimulus sheet that say where it came from, and cannot change a result.
-DESCRIPTIONS = ("name", "notes", "source")
+from wordsim.tables import stored_column
 
 
 def run_sweep(
-    sweep: FilePath | Mapping[str, Any],
+    sweep: FilePath | Mapping[str, Any] | Plan,
     out: FilePath | None = None,
     *,
     jobs: int | None = None,
@@ -33,83 +29,94 @@ def run_sweep(
     scheduler: str | None = None,
     progress: bool = False,
 ) -> pd.DataFrame:
-    """Run every combination of parameters and seeds, and return one row for each of those and each item.
+    """Run every combination of parameters and seeds.
 
-    Each finished job is stored under `out`, and is not run again. Jobs that fail are named in a warning,
-    and listed in the table's `attrs["failures"]`.
+    Parameters
+    ----------
+    sweep : str, path or dict
+        A TOML file, or a dict with the same keys, in which `lexicon` and `items` may be objects.
+    out : str or path, optional
+        A folder that keeps each finished job, so that it is not run again.
+    jobs : int, optional
+        The number of threads. The default is one for each core.
+    executor : concurrent.futures.Executor, optional
+        Where to run, in place of threads.
+    scheduler : str, optional
+        The address of a Dask scheduler to run on.
+    progress : bool
+        Whether to show a bar on standard error.
+
+    Returns
+    -------
+    DataFrame
+        A row for each job and item: the items' columns, the parameters, `seed`, and the results. Jobs that
+        fail have no rows. They are named in a warning, and listed in ``attrs["failures"]``.
+
+    Examples
+    --------
+    >>> sweep = {"model": "ngram", "items": ["s t r ɑ n t"], "parameters": {"order": [2, 3]}}
+    >>> run_sweep(sweep)["order"].tolist()
+    [2, 3]
     """
     if scheduler is not None and executor is not None:
         raise InputError("give executor or scheduler, not both")
-    plan, settings = read_plan(sweep)
-    store = JobStore(plan, out)
-    done = {job: state for job, setting in enumerate(settings) if (state := store.find(setting)) is not None}
-    waiting = [job for job in range(len(settings)) if job not in done]
-    errors: dict[int, Exception] = {}
+    plan = sweep if isinstance(sweep, Plan) else read_plan(sweep)
+    store = None if out is None else JobStore(plan.task, out)
+    every_job = list(chain.from_iterable(plan.batches))
+    outcomes: dict[Job, State | Exception] = {
+        job: state for job in every_job if store and (state := store.find(job)) is not None
+    }
+    waiting = [left for batch in plan.batches if (left := [job for job in batch if job not in outcomes])]
     with ExitStack() as stack:
         if scheduler is not None and waiting:
             executor = stack.enter_context(_cluster(scheduler))
-        tick = stack.enter_context(progress_bar(f"Jobs ({len(done)} already done)", len(waiting), progress))
-        finishing = parallel.as_finished(
-            partial(_run, plan), [settings[job] for job in waiting], jobs, executor
+        tick = stack.enter_context(
+            progress_bar(f"Jobs ({len(outcomes)} already done)", len(waiting), progress)
         )
+        finishing = parallel.as_finished(plan.task.run, waiting, jobs, executor)
         for position, future in stack.enter_context(closing(finishing)):
-            job = waiting[position]
+            batch = waiting[position]
             try:
-                done[job] = future.result()
+                found = future.result()
             except Exception as error:
-                errors[job] = error
-            else:
-                store.keep(settings[job], done[job])
+                found = [error] * len(batch)
+            for job, outcome in zip(batch, found, strict=True):
+                outcomes[job] = outcome
+                if store and not isinstance(outcome, Exception):
+                    store.keep(job, outcome)
             tick()
+    return _gathered(plan.task, {job: outcomes[job] for job in every_job})
+
+
+def _gathered(task: Task, outcomes: Mapping[Job, State | Exception]) -> pd.DataFrame:
+    errors = {job: outcome for job, outcome in outcomes.items() if isinstance(outcome, Exception)}
+    done = {job: outcome for job, outcome in outcomes.items() if not isinstance(outcome, Exception)}
     if not done:
-        raise errors[0]
-    items = pd.DataFrame() if plan.items is None else plan.items.reset_index(drop=True)
-    tables = [pd.concat([items, *map(stored_column, done[job]["columns"])], axis=1) for job in sorted(done)]
-    table = stacked(tables, [settings[job] for job in sorted(done)], items.shape[1], plan.prefix)
-    failures = [f"{settings[job]}: {type(error).__name__}: {error}" for job, error in sorted(errors.items())]
+        raise next(iter(errors.values()))
+    items = task.item_table
+    tables = [_with_items(items, state) for state in done.values()]
+    table = stacked(tables, [job.labels for job in done], items.shape[1], task.prefix)
+
+    warned: dict[str, list[Job]] = {}
+    for job, state in done.items():
+        for message in dict.fromkeys(state["warnings"]):
+            warned.setdefault(message, []).append(job)
+    for message, some in warned.items():
+        warn(
+            message
+            if len(some) == len(outcomes) > 1
+            else f"in {listing((job.labels for job in some), 3)}: {message}"
+        )
+    failures = [f"{job.labels}: {type(error).__name__}: {error}" for job, error in errors.items()]
     table.attrs["failures"] = failures
     if failures:
-        message = f"{len(failures)} of {len(settings)} jobs failed, and have no rows: {listing(failures, 3)}"
-        warnings.warn(message, WordsimWarning, stacklevel=2)
+        warn(f"{len(failures)} of {len(outcomes)} jobs failed, and have no rows: {listing(failures, 3)}")
     return table
 
 
-def _run(plan: Plan, setting: Mapping[str, Any]) -> State:
-    return {"columns": [column_state(name, column) for name, column in plan.results(setting).items()]}
-
-
-class JobStore:
-    """Finished jobs, in files named for everything that went into them, so that none can be stale."""
-
-    def __init__(self, plan: Plan, out: FilePath | None) -> None:
-        self.folder = None if out is None else Path(out) / "jobs"
-        if self.folder is None:
-            return
-        self.folder.mkdir(parents=True, exist_ok=True)
-        lexicon, items = plan.lexicon, plan.items
-        words = lexicon and lexicon.fingerprint
-        sheet = None
-        if items is not None:
-            # The options that say which column is which travel in attrs.
-            options = {name: repr(value) for name, value in items.attrs.items() if name not in DESCRIPTIONS}
-            sheet = [options, *(column_state(name, column) for name, column in items.items())]
-        self.shared = storage.fingerprint([VERSION, plan.kind, plan.prefix, words, sheet])
-
-    def find(self, setting: Mapping[str, Any]) -> State | None:
-        if self.folder is None:
-            return None
-        try:
-            state: State = storage.read(self._path(self.folder, setting))["state"]
-        except (FileNotFoundError, InputError):
-            return None
-        return state
-
-    def keep(self, setting: Mapping[str, Any], state: State) -> None:
-        if self.folder is not None:
-            storage.write(self._path(self.folder, setting), "job", state)
-
-    def _path(self, folder: Path, setting: Mapping[str, Any]) -> Path:
-        return folder / f"{storage.fingerprint([self.shared, sorted(setting.items())])[:32]}.npz"
+def _with_items(items: pd.DataFrame, state: State) -> pd.DataFrame:
+    columns = list(map(stored_column, state["columns"]))
+    return pd.concat(columns if state["has_items"] else [items, *columns], axis=1)
 
 
 @contextmanager
@@ -126,11 +133,14 @@ def _cluster(address: str) -> Iterator[Executor]:
     except (OSError, ValueError) as error:
         raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from error
     with client:
-        versions = set(client.run(_version).values()) - {VERSION}
-        if versions:
+        # Each job checks this too, for the workers that join later.
+        versions = set(client.run(_version).values())
+        if others := versions - {VERSION}:
             raise InputError(
-                f"workers have wordsim {listing(versions)}, not {VERSION}. Install the same on all"
+                f"workers have wordsim {listing(others)}, not {VERSION}. Install the same on all"
             )
+        if not versions:
+            warn(f"the scheduler at {address} has no workers: waiting for one to join")
         yield client.get_executor(pure=False)
 
 

@@ -17,7 +17,7 @@ from wordsim._core import checks, limits, parallel
 from wordsim._core.catalog import model_class
 from wordsim._core.model import Model, joint_summary
 from wordsim._core.progress import progress_bar
-from wordsim._core.storage import State, fingerprint
+from wordsim._core.storage import State, array_bytes, fingerprint
 from wordsim.errors import InputError, MissingVerbError, listing
 from wordsim.lexicons import Items, Lexicon
 from wordsim.models import Gives, Prediction, WordModel
@@ -177,6 +177,7 @@ class Pool(WordModel):
         self._gives("fit")
         before = self.members
         words = before[0].as_lexicon(lexicon)
+        self._check_size(words)
         self.members = tuple(member.with_parameters() for member in before)
         try:
             return self._train(
@@ -224,8 +225,25 @@ class Pool(WordModel):
         """
         return self._first.average(self.members)
 
+    def training_notes(self) -> list[str]:
+        notes = self._values("training_notes")
+        every = dict.fromkeys(note for own in notes.values() for note in own)
+        common = [note for note in every if all(note in own for own in notes.values())]
+        return common + [
+            f"Seed {seed}: {note}" for seed, own in notes.items() for note in own if note not in common
+        ]
+
     def rebuilt(self, **changes: Any) -> Self:
         return self._copies("rebuilt", **changes)
+
+    def _check_size(self, words: Lexicon) -> None:
+        each = array_bytes(self.members[0].with_parameters().prepare(words).to_state())
+        if each * len(self) > max(each, limits.POOL_BYTES):
+            raise InputError(
+                f"{len(self):,} seeds would take {each * len(self) / 1e9:.1f} GB, past a pool's limit of "
+                f"{limits.POOL_BYTES / 1e9:g} GB. Use at most {limits.POOL_BYTES // each or 1:,}, or a sweep, "
+                "which keeps the scores and not the models"
+            )
 
     def _gives(self, name: str) -> Gives:
         if name not in self.verbs:
@@ -245,19 +263,21 @@ class Pool(WordModel):
         self, name: str, /, items: Items, *arguments: Any, average: bool = False, **options: Any
     ) -> pd.DataFrame:
         resolved = self._resolve(items)
-        tables = self._values(name, resolved, *arguments, **options)
-        return self._joined(tables, resolved.frame.shape[1], options.get("prefix", ""), average)
+        tables = list(self._values(name, resolved, *arguments, **options).values())
+        if checks.flag("average", average):
+            return over_seeds(tables, range(resolved.frame.shape[1]))
+        return self._by_seed(tables, resolved.frame.shape[1], options.get("prefix", ""))
 
     def _tables(self, name: str, /, *arguments: Any, average: bool = False, **options: Any) -> pd.DataFrame:
-        return self._joined(self._values(name, *arguments, **options), 0, "", average)
-
-    @staticmethod
-    def _joined(
-        tables: dict[int, pd.DataFrame], item_columns: int, prefix: str, average: bool
-    ) -> pd.DataFrame:
+        tables = list(self._values(name, *arguments, **options).values())
         if checks.flag("average", average):
-            return over_seeds(list(tables.values()), item_columns)
-        return stacked(list(tables.values()), [{"seed": seed} for seed in tables], item_columns, prefix)
+            return over_seeds(
+                tables, [place for place, kind in enumerate(tables[0].dtypes) if kind.kind != "f"]
+            )
+        return self._by_seed(tables, 0, "")
+
+    def _by_seed(self, tables: list[pd.DataFrame], item_columns: int, prefix: str) -> pd.DataFrame:
+        return stacked(tables, [{"seed": seed} for seed in self.seeds], item_columns, prefix)
 
     def _copies(self, name: str, /, *arguments: Any, **options: Any) -> Self:
         return self._of(self._values(name, *arguments, **options).values())

@@ -22,12 +22,15 @@ def stacked(
     return pd.concat([labelled, whole.iloc[:, item_columns:]], axis=1)
 
 
-def over_seeds(tables: Sequence[pd.DataFrame], item_columns: int) -> pd.DataFrame:
-    """One table for all: the mean of each number, and the commonest of each text."""
-    joined = tables[0].copy()
-    if any(not table.iloc[:, :item_columns].equals(joined.iloc[:, :item_columns]) for table in tables):
+def over_seeds(tables: Sequence[pd.DataFrame], keys: Sequence[int]) -> pd.DataFrame:
+    """One table for all: the mean of each number, and the commonest of each text.
+
+    `keys` are the positions of the columns that say what a row is, which must be the same in all.
+    """
+    joined, positions = tables[0].copy(), list(keys)
+    if any(not table.iloc[:, positions].equals(joined.iloc[:, positions]) for table in tables):
         raise InputError("these results have other rows for each seed, so they cannot be averaged")
-    for name in joined.columns[item_columns:]:
+    for name in joined.columns.delete(positions):
         columns = [table[name] for table in tables]
         if pd.api.types.is_numeric_dtype(joined[name]):
             joined[name] = np.mean([column.to_numpy(float, na_value=np.nan) for column in columns], 0)
