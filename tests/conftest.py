@@ -5,6 +5,8 @@ import pandas as pd
 import pytest
 from hypothesis import settings
 
+pytest_plugins = ["tests.shell"]
+
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("quick")
 

@@ -1,6 +1,5 @@
-import io
+import os
 import re
-import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -11,37 +10,13 @@ import typer
 
 import wordsim as ws
 from tests.models import same_weights, small_lexicon
+from tests.shell import FILES
 from tests.test_interrupts import ctrl_c_at
 from wordsim import cli
 from wordsim._kernels import isa
 
-FILES = Path(__file__).parent / "lexicons" / "files"
 COMMANDS = sorted(typer.main.get_command(cli.app).commands)
 SMALL = "--set hidden=7 --epochs 3"
-
-
-class Outcome:
-    def __init__(self, status, out, err):
-        self.status, self.out, self.err = status, out, err
-
-    @property
-    def table(self):
-        assert self.status == 0, self.err
-        return pd.read_csv(io.StringIO(self.out), keep_default_na=False, na_values=[""])
-
-
-@pytest.fixture
-def run(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-    ws.lexicons.write_table(small_lexicon().to_frame(), "words.csv")
-
-    def run(line, stdin=b""):
-        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin)))
-        with pytest.raises(SystemExit) as exit:
-            cli.main(shlex.split(line.replace("FILES", FILES.as_posix())))
-        return Outcome(exit.value.code, *capsys.readouterr())
-
-    return run
 
 
 @pytest.mark.parametrize("command", ["", *COMMANDS])
@@ -108,10 +83,10 @@ def test_lexicon_reads_each_kind_of_file(run, arguments, rows):
 def test_standard_input_and_workbooks(run):
     run(f"train reading words.csv --out m.npz {SMALL}")
     piped = run("score m.npz -", (FILES / "hostile_labels.csv").read_bytes()).table
-    assert piped["condition"].tolist() == ["=1+1", "<b>bold</b>", "$x^$"]
+    assert piped["condition"].tolist() == ["'=1+1", "<b>bold</b>", "$x^$"]
     for name in ("out.xlsx", "out.csv", "out.csv.gz"):
         run(f"score m.npz FILES/hostile_labels.csv --out {name}")
-        assert ws.read_items(name)["condition"].tolist() == piped["condition"].tolist()
+        assert ws.read_items(name)["condition"].tolist() == ["=1+1", "<b>bold</b>", "$x^$"]
 
 
 def test_pronounce_generate_and_recognize(run):
@@ -131,16 +106,84 @@ def test_pronounce_generate_and_recognize(run):
 
 
 @pytest.mark.parametrize("pool", ["", "--seeds 3"])
-def test_ctrl_c_saves_what_resume_finishes(run, monkeypatch, pool):
-    command = f"train phonotactics words.csv --set hidden=7 --epochs 300 {pool} --out"
-    with ctrl_c_at(monkeypatch, 50):
+@pytest.mark.parametrize("number", cli.signals.STOPS)
+def test_a_signal_to_stop_saves_what_resume_finishes(run, monkeypatch, pool, number):
+    command = f"train phonotactics words.csv --set hidden=7 --set output=logistic --epochs 300 {pool} --out"
+    with ctrl_c_at(monkeypatch, 50, number):
         stopped = run(f"{command} m.npz")
-    assert stopped.status == 130
+    assert stopped.status == 128 + number
     assert "--resume" in stopped.err
     assert "300" not in run("info m.npz").table.set_index("name")["value"]["epochs"]
     run("train phonotactics --out m.npz --resume")
     run(f"{command} whole.npz")
     assert run("score m.npz words.csv").table.equals(run("score whole.npz words.csv").table)
+
+
+def test_resume_compares_the_settings_in_force(run):
+    run(f"train reading words.csv --out m.npz {SMALL}")
+    assert run("train reading words.csv --out m.npz --resume --set rate=0.05 --seed 1 --epochs 4").status == 0
+    assert ws.load("m.npz").epochs_ == 4
+
+
+def test_info_is_utf8_and_safe_whatever_the_pipe(tmp_path):
+    words = ws.Lexicon.from_frame(small_lexicon().to_frame(), name="słowa")
+    ws.NGramModel().fit(words).save(tmp_path / "m.npz")
+    command = [sys.executable, "-m", "wordsim", "info", tmp_path / "m.npz"]
+    done = subprocess.run(
+        command, capture_output=True, check=True, env=os.environ | {"PYTHONIOENCODING": "cp1252"}
+    )
+    assert "słowa" in done.stdout.decode()
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "train reading words.csv --out words.csv",
+        "train reading english --frequencies words.csv --out ./words.csv",
+        "train phonotactics --set features=words.csv --out words.csv",
+        "score m.npz words.csv --out words.csv",
+        "score m.npz english --pronunciations words.csv --out words.csv",
+        "pronounce m.npz --items words.csv --out words.csv",
+        "generate m.npz --exclude words.csv --out words.csv",
+        "recognize cat --lexicon words.csv --out words.csv",
+        "lexicon words.csv --out words.csv",
+        "lesion m.npz hidden 0.1 --out m.npz",
+        "compare m.npz --data words.csv --measure frequency --out words.csv",
+        "run m.npz partial_fit --out m.npz",
+        "sweep s.toml --out .",
+        "reproduce reading --stimuli findings.csv --out .",
+    ],
+)
+def test_no_command_replaces_its_input_even_by_force(run, line):
+    run(f"train reading words.csv --out m.npz {SMALL}")
+    Path("s.toml").write_text('model = "ngram"\nlexicon = "words.csv"\nitems = "results.csv"\n')
+    for name in ("results.csv", "findings.csv"):
+        Path(name).write_bytes(Path("words.csv").read_bytes())
+    before = {path: path.read_bytes() for path in Path().iterdir()}
+    outcome = run(f"{line} --force")
+    assert outcome.status == 2
+    assert "one of this command's inputs" in outcome.err
+    assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+def test_lesion_and_compare_give_what_python_gives(run):
+    run(f"train reading words.csv --out m.npz --seeds 2 {SMALL}")
+    run("train neighbors words.csv --out network.npz")
+    assert run("lesion m.npz hidden 0.3 --seed 2 --out patient.npz").status == 0
+    assert all(map(same_weights, ws.load("patient.npz"), ws.load("m.npz").lesion("hidden", 0.3, seed=2)))
+    models = {name: ws.load(f"{name}.npz") for name in ("patient", "network")}
+    expected = ws.compare(models, ws.read_items("words.csv"), "frequency")
+    table = run("compare patient.npz network.npz --data words.csv --measure frequency").table
+    pd.testing.assert_frame_equal(table.iloc[:, :8], expected.iloc[:, :8])
+
+
+@pytest.mark.parametrize(
+    "line", ["score m.npz", "pronounce m.npz --items", "recognize --lexicon words.csv --items"]
+)
+def test_a_command_says_which_column_it_used(run, line):
+    run(f"train reading words.csv --out m.npz {SMALL}")
+    Path("sheet.csv").write_text("Stimulus,condition\nace,a\n")
+    assert "'Stimulus'" in run(f"{line} sheet.csv").err
 
 
 def test_sweep_resumes_but_keeps_an_edited_table(run):
@@ -170,6 +213,14 @@ def test_sweep_resumes_but_keeps_an_edited_table(run):
         ("train reading --out n.npz --seed 1 --seeds 2", "not both"),
         ("train reading --out m.npz --resume --set hidden=8", "hidden=7"),
         ("train reading english --out m.npz --resume", "another lexicon"),
+        ("train reading --out m.npz --resume --seed 2", "seed=1"),
+        ("train reading --out m.npz --resume --seeds 2", "seed=1"),
+        ("train reading --out m.npz --resume --scale zipf", "--scale would say how to read a lexicon"),
+        ("train reading english --out n.npz --seeds 2000", "past a pool's limit"),
+        ("train ngram words.csv --out n.npz --epochs 2", "does not learn over epochs"),
+        ("run m.npz score ace --with colour=red", "colour.*It takes items"),
+        ("run m.npz lesion --with layer=hidden", "--out"),
+        ("recognize --lexicon words.csv --items FILES/lexique_latin1.txt", "--items-option encoding="),
         ("train phonotactics --out m.npz --resume", "kind 'reading'"),
         ("lexicon FILES/lexique_latin1.txt", "line 2.*--encoding"),
         ("score words.csv words.csv", "not a wordsim model file"),

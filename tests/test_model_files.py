@@ -61,6 +61,26 @@ def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path, monkeypat
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"old"]
 
 
+@pytest.mark.parametrize("pooled", [False, True])
+def test_a_model_that_would_not_open_does_not_replace_a_good_file(tmp_path, pooled):
+    model = ws.load(READER.with_stem("pool") if pooled else READER)
+    model.save(tmp_path / "model.npz")
+    good = (tmp_path / "model.npz").read_bytes()
+    model.runs[-1].network_.output_weights[0, 0] = np.nan
+    with pytest.raises(ws.InputError, match=r"not written.*not finite"):
+        model.save(tmp_path / "model.npz")
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [good]
+
+
+def test_a_file_that_unpacks_to_far_more_than_a_model_is_refused_unread(tmp_path):
+    with np.load(READER) as archive:
+        np.savez_compressed(tmp_path / "zipped.npz", **archive)
+        np.savez_compressed(tmp_path / "bomb.npz", **{**archive, "array_0": np.zeros(30_000_000, np.uint8)})
+    assert answers(ws.load(tmp_path / "zipped.npz")) == answers(ws.load(READER))
+    with pytest.raises(ws.InputError, match=r"unpacked.*limit"):
+        ws.load(tmp_path / "bomb.npz")
+
+
 def test_foreign_files_are_refused(tmp_path):
     (tmp_path / "text").write_text("word,phonemes\n")
     (tmp_path / "empty").touch()
@@ -130,6 +150,8 @@ def test_an_inconsistent_file_is_refused_or_gives_a_working_model(tmp_path, path
     container, key = entries[data.draw(st.integers(0, len(entries) - 1))]
     options = spoiled(container[key])
     container[key] = options[data.draw(st.integers(0, len(options) - 1))]
-    storage.write(tmp_path / "spoiled.npz", contents["kind"], contents["state"])
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(storage, "FORMAT", contents["format"])
+        storage.write(tmp_path / "spoiled.npz", contents["kind"], contents["state"])
     with contextlib.suppress(ws.InputError):
         assert np.isfinite(answers(ws.load(tmp_path / "spoiled.npz"))).all()

@@ -6,7 +6,18 @@ from typing import TYPE_CHECKING
 from wordsim._core.version import VERSION as __version__
 
 if TYPE_CHECKING:
-    from wordsim import lexicons, neighbors, networks, people, phonotactics, reading, report, studies, sweep
+    from wordsim import (
+        lexicons,
+        models,
+        neighbors,
+        networks,
+        people,
+        phonotactics,
+        reading,
+        report,
+        studies,
+        sweep,
+    )
     from wordsim._core.loading import load
     from wordsim.errors import DivergenceError, InputError, NotFittedError, WordsimWarning
     from wordsim.lexicons import Lexicon, read_items, read_lexicon
@@ -35,6 +46,7 @@ __all__ = [
     "compare",
     "lexicons",
     "load",
+    "models",
     "neighbors",
     "networks",
     "people",

@@ -1,9 +1,9 @@
-import os
-import signal
+import pickle
 import subprocess
 import sys
 import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from dataclasses import replace
 from multiprocessing import get_context
 
 import pandas as pd
@@ -12,6 +12,7 @@ import pytest
 import wordsim as ws
 from tests.models import small_lexicon
 from wordsim.sweep.jobs import Task
+from wordsim.sweep.plan import read_plan
 
 SWEEP = """
 model = "phonotactics"
@@ -110,7 +111,7 @@ def test_neighbor_sweeps_recognise_items_or_run_the_eight_effects():
         ("sweep.toml", "epochs = 2", 'epochs = 2\nprefix = "m_"', 6),
         ("sweep.toml", "epochs = 2", 'epochs = 2\nlexicon_options = {scale = "counts"}', 6),
         ("items.csv", "M IH N T", "M AY N T", 6),
-        ("words.csv", "frequency\n", "frequency\nzap,Z AE P,1\n", 6),
+        ("words.csv", "ace,EY S", "ace,EY Z", 6),
     ],
 )
 def test_only_what_changed_runs_again(sweep, tmp_path, ran, file, old, new, jobs):
@@ -120,6 +121,78 @@ def test_only_what_changed_runs_again(sweep, tmp_path, ran, file, old, new, jobs
     table = ws.run_sweep(sweep, tmp_path / "out")
     assert len(ran) == jobs
     pd.testing.assert_frame_equal(table, ws.run_sweep(sweep))
+
+
+def test_a_file_of_features_is_found_beside_the_sweep_and_counts_by_its_contents(sweep, tmp_path, ran):
+    table = ws.phonotactics.phonetic_features(small_lexicon().inventory).astype(int)
+    rewrite(sweep, "hidden = [3, 5]", 'hidden = 3\nfeatures = "features.csv"')
+    results = []
+    for features in (table, table, table.iloc[:, :3]):
+        features.to_csv(sweep.with_name("features.csv"))
+        results.append(ws.run_sweep(sweep, tmp_path))
+    assert len(ran) == 6
+    assert results[0].equals(results[1])
+    assert not results[0].equals(results[2])
+    assert set(results[0]["features"]) == {"features.csv"}
+    # What a worker gets needs no file.
+    plan = read_plan(sweep)
+    sweep.with_name("features.csv").unlink()
+    pd.testing.assert_frame_equal(ws.run_sweep(pickle.loads(pickle.dumps(plan))), results[2])
+
+
+def test_a_jobs_warnings_come_from_other_processes_and_again_on_a_rerun(sweep, tmp_path, ran):
+    rewrite(sweep, "hidden = [3, 5]", "hidden = 20\nrate = [0.01, 50]")
+    with ProcessPoolExecutor(1, get_context("spawn")) as executor:
+        for _ in range(2):
+            with pytest.warns(ws.WordsimWarning, match="'rate': 50.*diverged") as said:
+                ws.run_sweep(sweep, tmp_path, executor=executor)
+            assert not any("0.01" in str(warning.message) for warning in said)
+
+
+def test_every_job_checks_its_workers_version(sweep):
+    plan = read_plan(sweep)
+    with pytest.raises(ws.InputError, match="a worker has wordsim"):
+        ws.run_sweep(replace(plan, task=replace(plan.task, version="0.0.1")))
+
+
+def test_lesions_are_an_axis_and_share_one_training(tmp_path, ran):
+    words = small_lexicon()
+    plan = {
+        "model": "reading",
+        "lexicon": words,
+        "items": words.words[:4],
+        "epochs": 5,
+        "parameters": {"hidden": 9},
+    }
+    table = ws.run_sweep(plan | {"lesion": {"layer": "hidden", "share": [0, 0.5]}}, tmp_path)
+    reader = ws.ReadingModel(9).fit(words, 5)
+    for share, rows in table.groupby("lesion_share"):
+        expected = reader.lesion("hidden", share).score(words.words[:4])
+        assert rows["phonological_error"].tolist() == expected["phonological_error"].tolist()
+    ws.run_sweep(plan | {"lesion": {"layer": "hidden", "share": [0, 0.2, 0.5]}}, tmp_path)
+    assert len(ran) == 3
+
+
+def test_a_sweep_runs_any_verb_with_its_options(tmp_path):
+    words = small_lexicon()
+    plan = {"model": "reading", "lexicon": words, "items": ["ace", "art"], "epochs": 2, "verb": "pronounce"}
+    table = ws.run_sweep(plan | {"options": {"n": 3}}, tmp_path)
+    expected = ws.ReadingModel().fit(words, 2).pronounce(["ace", "art"], 3)
+    assert (
+        table[["word", "phonemes"]].to_numpy().tolist() == expected[["word", "phonemes"]].to_numpy().tolist()
+    )
+    assert len(ws.run_sweep(plan | {"options": {"n": 2}}, tmp_path)) == 4
+
+
+@pytest.mark.filterwarnings("ignore::ResourceWarning", "ignore::DeprecationWarning")
+def test_a_scheduler_without_workers_is_waited_for_aloud(sweep):
+    from distributed import LocalCluster
+
+    with (
+        LocalCluster(n_workers=0, processes=False, host="127.0.0.1", dashboard_address=None) as cluster,
+        pytest.raises(ws.WordsimWarning, match="no workers: waiting"),
+    ):
+        ws.run_sweep(sweep, scheduler=cluster.scheduler_address)
 
 
 def test_a_damaged_job_runs_again(sweep, tmp_path, ran):
@@ -156,6 +229,7 @@ def test_processes_give_the_same_table(sweep):
 
 @pytest.mark.filterwarnings("ignore::ResourceWarning", "ignore::DeprecationWarning")
 def test_dask_gives_the_local_table_though_a_worker_is_killed(sweep, tmp_path):
+    import psutil
     from distributed import LocalCluster
 
     rewrite(sweep, "epochs = 2", "epochs = 600")
@@ -167,7 +241,7 @@ def test_dask_gives_the_local_table_though_a_worker_is_killed(sweep, tmp_path):
     ):
         running = background.submit(ws.run_sweep, sweep, tmp_path, scheduler=cluster.scheduler_address)
         wait_for_a_job(tmp_path, lambda: not running.done() or running.result() is None)
-        os.kill(next(iter(cluster.workers.values())).pid, signal.SIGKILL)
+        psutil.Process(next(iter(cluster.workers.values())).pid).kill()
         assert not running.done()
         table = running.result(timeout=120)
     pd.testing.assert_frame_equal(table, ws.run_sweep(sweep))
