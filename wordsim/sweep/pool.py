@@ -241,8 +241,8 @@ class Pool(WordModel):
         if each * len(self) > max(each, limits.POOL_BYTES):
             raise InputError(
                 f"{len(self):,} seeds would take {each * len(self) / 1e9:.1f} GB, past a pool's limit of "
-                f"{limits.POOL_BYTES / 1e9:g} GB. Use at most {limits.POOL_BYTES // each or 1:,}, or a sweep, "
-                "which keeps the scores and not the models"
+                f"{limits.POOL_BYTES / 1e9:g} GB. Use at most {limits.POOL_BYTES // each or 1:,}, "
+                "or a sweep, which keeps the scores and not the models"
             )
 
     def _gives(self, name: str) -> Gives:
