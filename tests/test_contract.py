@@ -17,7 +17,7 @@ from wordsim.sweep.sources import named_class
 pytestmark = pytest.mark.filterwarnings("ignore::wordsim.errors.WordsimWarning")
 
 WORDS = small_lexicon()
-ITEMS = WORDS.to_frame()[["word"]].head(6).assign(note=list("abcdef"), target=lambda table: table["word"])
+ITEMS = WORDS.to_frame()[["word"]].head(6).assign(note=list("abcdef"))
 VARIANTS = {
     "triples": ("reading", {"coding": "triples", "hidden": 7, "epochs": 3}),
     "slots": ("reading", {"coding": "onset-vowel-coda", "hidden": 7, "epochs": 3}),
@@ -38,13 +38,6 @@ ARGUMENTS = {
     "resume": {"epochs": 5},
     "partial_fit": {},
 }
-CASES = {
-    (name, verb): gives
-    for name, (kind, _) in VARIANTS.items()
-    for verb, gives in named_class(kind).declared_verbs().items()
-}
-every_verb = pytest.mark.parametrize(("name", "verb"), CASES)
-every_model = pytest.mark.parametrize("name", VARIANTS)
 
 
 @cache
@@ -60,8 +53,15 @@ def pooled(name):
     return pool.fit(WORDS, **epochs) if "fit" in pool.verbs else pool
 
 
+CASES = {(name, verb): gives for name in VARIANTS for verb, gives in alone(name).verbs.items()}
+every_verb = pytest.mark.parametrize(("name", "verb"), CASES)
+every_model = pytest.mark.parametrize("name", VARIANTS)
+
+
 def given(verb):
-    return WORDS if verb == "fit" else ITEMS
+    return {"fit": WORDS.to_frame(), "visual_world": ITEMS.rename(columns={"word": "target"})}.get(
+        verb, ITEMS
+    )
 
 
 def call(model, verb):
@@ -118,9 +118,9 @@ def test_a_stored_model_gives_the_same(name, verb, make, tmp_path):
 @pytest.mark.parametrize("make", [alone, pooled])
 def test_the_shell_gives_the_same(name, verb, make, run):
     make(name).save("model.npz")
-    ws.lexicons.write_table(ITEMS, "items.csv")
+    ws.lexicons.write_table(given(verb), "items.csv")
     options = " ".join(f"--with {key}={value}" for key, value in ARGUMENTS.get(verb, {}).items())
-    sheet = "" if verb in ARGUMENTS else f"--items {'words' if verb == 'fit' else 'items'}.csv"
+    sheet = "" if verb in ARGUMENTS else "--items items.csv"
     line, expected = f"run model.npz {verb} {options} {sheet}", call(make(name), verb)
     if isinstance(expected, ws.models.WordModel):
         assert run(f"{line} --out changed.npz").status == 0

@@ -20,9 +20,10 @@ def ctrl_c_at(monkeypatch, call, number=signal.SIGINT):
     calls = iter(range(1, 10**9))
 
     def checkpoint():
-        if next(calls) == call:
+        if (count := next(calls)) == call:
             signal.raise_signal(number)
-            # A worker waits to be stopped, or it might finish before the main thread has heard.
+        if count >= call:
+            # Workers wait to be stopped, or they might finish before the main thread has heard.
             for _ in range(5000):
                 parallel.checkpoint()
                 time.sleep(0.001)

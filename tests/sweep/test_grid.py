@@ -140,7 +140,7 @@ def test_a_file_of_features_is_found_beside_the_sweep_and_counts_by_its_contents
     pd.testing.assert_frame_equal(ws.run_sweep(pickle.loads(pickle.dumps(plan))), results[2])
 
 
-def test_a_jobs_warnings_come_from_other_processes_and_again_on_a_rerun(sweep, tmp_path, ran):
+def test_a_jobs_warnings_come_from_other_processes_and_again_on_a_rerun(sweep, tmp_path):
     rewrite(sweep, "hidden = [3, 5]", "hidden = 20\nrate = [0.01, 50]")
     with ProcessPoolExecutor(1, get_context("spawn")) as executor:
         for _ in range(2):
@@ -189,7 +189,7 @@ def test_a_scheduler_without_workers_is_waited_for_aloud(sweep):
     from distributed import LocalCluster
 
     with (
-        LocalCluster(n_workers=0, processes=False, host="127.0.0.1", dashboard_address=None) as cluster,
+        LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None) as cluster,
         pytest.raises(ws.WordsimWarning, match="no workers: waiting"),
     ):
         ws.run_sweep(sweep, scheduler=cluster.scheduler_address)
