@@ -1,7 +1,6 @@
 """Runs every example in the README and the manual."""
 
 import re
-import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -16,25 +15,31 @@ BLOCK = re.compile(r"^```(\w+)(?: title=\"(.+?)\")?\n(.*?)^```", re.MULTILINE | 
 EXAMPLES = [
     page for page in PAGES if re.search(r"^```python|^\$ wordsim", page.read_text("utf-8"), re.MULTILINE)
 ]
+RELEASED = "e08b36e"
+RELEASED_PAGES = "command-line model-files neighbors phonotactics python reading sweeps your-data"
+
+
+def run_examples(page, name, folder, monkeypatch):
+    monkeypatch.chdir(folder)
+    monkeypatch.setenv("MPLBACKEND", "agg")
+    monkeypatch.setenv("PYTHONPATH", str(Path(wordsim.__file__).parents[1]))
+    namespace = {"__name__": "example"}
+    for language, title, text in BLOCK.findall(page):
+        if title:
+            Path(title).write_text(text, "utf-8")
+        elif language == "python":
+            exec(compile(text, name, "exec"), namespace)
+        elif language == "console":
+            for line in re.findall(r"^\$ (.*)", text, re.MULTILINE):
+                command = re.sub(r"(?:^|(?<=\| ))wordsim ", lambda _: f'"{sys.executable}" -m wordsim ', line)
+                done = subprocess.run(command, shell=True, capture_output=True, text=True)
+                assert done.returncode == 0, f"{line}\n{done.stderr}"
 
 
 @pytest.mark.parametrize("page", EXAMPLES, ids=lambda page: page.name)
 @pytest.mark.filterwarnings("ignore::wordsim.errors.WordsimWarning")
 def test_examples_run(page, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("MPLBACKEND", "agg")
-    monkeypatch.setenv("PYTHONPATH", str(Path(wordsim.__file__).parents[1]))
-    namespace = {"__name__": "example"}
-    for language, title, text in BLOCK.findall(page.read_text("utf-8")):
-        if title:
-            Path(title).write_text(text, "utf-8")
-        elif language == "python":
-            exec(compile(text, page.name, "exec"), namespace)
-        elif language == "console":
-            for line in re.findall(r"^\$ (.*)", text, re.MULTILINE):
-                command = re.sub(r"(^|\| )wordsim ", rf"\1{shlex.quote(sys.executable)} -m wordsim ", line)
-                done = subprocess.run(command, shell=True, capture_output=True, text=True)
-                assert done.returncode == 0, f"{line}\n{done.stderr}"
+    run_examples(page.read_text("utf-8"), page.name, tmp_path, monkeypatch)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -46,3 +51,13 @@ def test_links_lead_somewhere(page):
         if heading:
             titles = re.findall(r"^#+ (.*)", linked.read_text("utf-8"), re.MULTILINE)
             assert heading in [re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles]
+
+
+@pytest.mark.release
+@pytest.mark.parametrize("name", ["README.md", *(f"docs/{page}.md" for page in RELEASED_PAGES.split())])
+@pytest.mark.filterwarnings("ignore::wordsim.errors.WordsimWarning")
+def test_the_released_manuals_examples_still_run(name, tmp_path, monkeypatch):
+    page = subprocess.run(["git", "show", f"{RELEASED}:{name}"], cwd=ROOT, capture_output=True)
+    if page.returncode:
+        pytest.skip("the released manual is in the git history, and this is no full clone")
+    run_examples(page.stdout.decode(), name, tmp_path, monkeypatch)

@@ -30,7 +30,16 @@ class Gives(Enum):
 
 
 def verb(gives: Gives) -> Callable[[Method], Method]:
-    """Declare a method to be a verb. A method that overrides a verb is one too."""
+    """Declare a method to be a verb. A method that overrides a verb is one too.
+
+    Parameters
+    ----------
+    gives : Gives
+
+    Returns
+    -------
+    decorator
+    """
 
     def declare(method: Method) -> Method:
         vars(method)["gives"] = gives
