@@ -1,20 +1,35 @@
-"""What the tests of the three studies ask of every panel."""
+"""What the tests of the three studies share."""
 
-import io
+import pandas as pd
 
-from matplotlib.figure import Figure
-
-from wordsim import report
-from wordsim.report.style import PANEL_SIZE
+from wordsim.report.page import CHAPTERS
 
 
 def draw_all(results):
-    """Draws and saves every panel, and returns their names."""
-    figures = getattr(report, results.study).figures(results)
-    panels = [item for figure in figures for item in figure.panels.items()]
-    for _, panel in panels:
-        figure = Figure(figsize=PANEL_SIZE, layout="constrained")
-        assert panel(figure.add_subplot()).has_data()
-        figure.savefig(io.BytesIO(), format="svg")
-    assert len(dict(panels)) == len(panels)
-    return set(dict(panels))
+    """Draws every panel, and returns the figures by name."""
+    sections = [section for chapter in CHAPTERS[results.study] for section in chapter.sections]
+    assert set(results.findings.topic) <= {section.topic for section in sections}
+    drawn = [item for section in sections for panel in section.panels for item in panel.drawn(results.tables)]
+    assert all(figure.axes[0].has_data() for _, figure in drawn)
+    assert len(dict(drawn)) == len(drawn)
+    assert results.findings.finding.is_unique
+    return dict(drawn)
+
+
+def finding(results, words):
+    """The one finding whose text has these words."""
+    findings = results.findings
+    (row,) = findings[findings.finding.str.contains(words, regex=False)].itertuples()
+    return row
+
+
+def sheet(name, table):
+    """A table as if it had been read from a file of this name."""
+    frame = pd.DataFrame(table)
+    frame.attrs["name"] = name
+    return frame
+
+
+def troubles(results):
+    """The notes on experiments that were left out or gave warnings."""
+    return [note for note in results.notes if note.startswith(("Left out, ", "Warning from "))]

@@ -1,7 +1,9 @@
 import json
+import os
 import re
 import shutil
 import subprocess
+from dataclasses import replace
 from html import unescape
 
 import pandas as pd
@@ -9,6 +11,9 @@ import pytest
 
 import wordsim as ws
 from tests.models import small_lexicon
+from wordsim.errors import InputError
+from wordsim.report.pictures import new_figure
+from wordsim.studies.results import Tables
 
 HOSTILE = "<img src=x onerror=alert(1)> $x$"
 # Loads the page in a frame of each width, and writes what the browser made of it into the title.
@@ -16,10 +21,10 @@ PROBE = """<iframe src="report.html" width="{width}" height="800" onload="
 const page = this.contentDocument, images = [...page.images];
 document.title = JSON.stringify({{
     overflow: page.documentElement.scrollWidth - page.documentElement.clientWidth,
-    images: images.length,
+    images: new Set(images.map(image => image.src)).size,
     broken: images.filter(image => !image.naturalWidth).length,
     fetched: this.contentWindow.performance.getEntriesByType('resource').length,
-    rows: page.querySelectorAll('tbody tr').length,
+    rows: page.querySelectorAll('.findings tbody tr').length,
 }})"></iframe>"""
 
 
@@ -44,7 +49,7 @@ def test_the_page_has_every_finding_and_panel_and_needs_no_other_file(results, f
         sorted(path.stem for path in folder.glob(f"figures/*.{kind}")) for kind in ("svg", "png")
     )
     assert drawings == pictures
-    assert page.count("<img ") == len(drawings) > 10
+    assert len(set(re.findall('<img .*src="(.*?)"', page))) == len(drawings) > 10
 
 
 def test_the_findings_and_tables_lie_beside_the_page(results, folder):
@@ -62,6 +67,41 @@ def test_users_text_stays_text(folder):
     for text in (HOSTILE, "wordsim <reproduce>"):
         assert text not in page
         assert text in unescape(page)
+
+
+@pytest.mark.parametrize("listed", [True, False], ids=["this version's", "the first release's"])
+def test_a_report_replaces_an_earlier_one_and_spares_the_users_files(results, folder, tmp_path, listed):
+    root = shutil.copytree(folder, tmp_path / "report")
+    earlier = {path for path in root.rglob("[!.]*") if path.is_file()}
+    assert set(ws.report.existing_files(root)) == earlier
+    if not listed:
+        (root / ".wordsim-report").unlink()
+    own = {root / name for name in ("notes.txt", "tables/mine.csv", "figures/neighbors_mine.png")}
+    for path in own:
+        path.write_text("mine")
+        os.utime(path, (0, 0))
+    smaller = replace(results[0], tables=Tables({"a/../b": results[0].tables["effects"]}))
+    ws.report.write_report(smaller, root)
+    new = {root / name for name in ("report.html", "findings.csv", "tables/neighbors_a_.._b.csv")}
+    assert {path for path in root.rglob("[!.]*") if path.is_file()} == own | new
+    assert all(path.read_text() == "mine" for path in own)
+
+
+def test_a_comparison_is_drawn_with_its_baseline(tmp_path):
+    english = ws.lexicons.english()
+    items = english.to_frame().assign(
+        rating=lambda table: table.word.str.len(), half=lambda table: table.index % 2
+    )
+    table = ws.compare({"$a$": ws.NGramModel(2).fit(english)}, items, "rating", by="half")
+    ax = ws.report.plot_comparison(table, new_figure().add_subplot())
+    assert [bar.get_width() for bar in ax.patches] == pytest.approx((100 * table.r2).tolist())
+    assert [label.get_text() for label in ax.get_yticklabels()][:2] == [r"0: \$a\$", "0: baseline"]
+    ws.report.save_plot(ws.report.plot_comparison, table, tmp_path / "fit.PDF")
+    assert (tmp_path / "fit.PDF").read_bytes().startswith(b"%PDF")
+    with pytest.raises(InputError, match="suffix"):
+        ws.report.save_plot(ws.report.plot_comparison, table, tmp_path / "fit.csv")
+    with pytest.raises(InputError, match="needs a table"):
+        ws.report.plot_comparison(items)
 
 
 def test_a_notebook_shows_the_settings_in_force_and_the_training():

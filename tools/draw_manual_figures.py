@@ -7,15 +7,17 @@ import matplotlib
 import numpy as np
 
 import wordsim as ws
+from wordsim.report.reading import PAPERS_READER
 from wordsim.report.style import COLORS, prepared
 
 DOCS = Path(__file__).parents[1] / "docs"
 
 
 def learning():
-    table = ws.studies.reproduce_reading().tables["learning"]
-    rows = table.query("reader == 'standard' and contrast == 'exception' and condition != 'regularized'")
-    return ws.report.reading.plot_learning(rows)
+    (results,) = ws.studies.reproduce("reading")
+    panels = (panel for section in PAPERS_READER.sections for panel in section.panels)
+    ((_, figure),) = next(panel for panel in panels if panel.name == "learning").drawn(results.tables)
+    return figure.axes[0]
 
 
 def speed():

@@ -5,16 +5,21 @@ import pandas as pd
 import pytest
 
 import wordsim as ws
-from tests.figures import draw_all
+from tests.figures import draw_all, finding, troubles
 from wordsim.phonotactics import correlate_ratings, evaluate, split_lexicon
-from wordsim.studies.phonotactics import reproduce_phonotactics, search_hidden_size
-from wordsim.studies.phonotactics.people import against_ratings
+from wordsim.studies import search_hidden_size
+from wordsim.studies.phonotactics import claims, experiments
+from wordsim.studies.phonotactics.materials import Language
 from wordsim.studies.phonotactics.search import narrow
+from wordsim.studies.results import Tables
+
+
+def reproduce_phonotactics(**options):
+    return ws.studies.reproduce("phonotactics", **options)[0]
 
 
 def verdict(results, words):
-    (holds,) = results.findings.loc[results.findings["finding"].str.contains(words, regex=False), "holds"]
-    return holds
+    return finding(results, words).verdict == "yes"
 
 
 @pytest.mark.parametrize("optimum", [1, 3, 25, 40, 110, 1000])
@@ -45,17 +50,16 @@ def test_the_study_runs_on_a_users_lexicon_and_ratings(words, models):
     sheets = [rated, pd.DataFrame({"word": ["cat"]}), pd.DataFrame({"phonemes": ["θ"], "rating": ["1"]})]
     results = reproduce_phonotactics(seeds=2, lexicon=words, stimuli=sheets)
     assert results.findings["simulated"].notna().all()
-    assert results.findings["published"].isna().all()
     assert verdict(results, "/nɛt/ activates")
     assert verdict(results, "rise with the ratings in $mine$")
-    assert sum("was not used" in note for note in results.notes) == 2
+    assert len(troubles(results)) == 2
     assert len(draw_all(results)) == 15
 
 
 @pytest.mark.parametrize(
     ("spellings", "note", "panels"),
     [
-        (["ab", "ba"], "Only the opening example", 1),
+        (["ab", "ba"], "Left out, the comparison of models", 1),
         ([f"{n:b}".replace("0", "k").replace("1", "t") for n in range(2, 60)], "no recognised vowels", 10),
     ],
 )
@@ -63,6 +67,14 @@ def test_a_lexicon_that_cannot_support_a_finding_gets_a_note(spellings, note, pa
     results = reproduce_phonotactics(seeds=1, lexicon=ws.Lexicon(tuple(spellings)))
     assert any(note in text for text in results.notes)
     assert len(draw_all(results)) == panels
+
+
+def test_nothing_holds_for_networks_that_learn_nothing(words, monkeypatch):
+    fit = ws.PhonotacticModel.fit
+    monkeypatch.setattr(ws.PhonotacticModel, "fit", lambda model, lexicon, *_, **__: fit(model, lexicon, 0))
+    findings = reproduce_phonotactics(seeds=3, lexicon=words).findings
+    assert len(findings) > 20
+    assert "yes" not in set(findings.verdict)
 
 
 @pytest.fixture(scope="module")
@@ -98,8 +110,8 @@ def test_the_best_dutch_pool_beats_the_trigram(five_splits):
 def test_the_whole_study():
     results = reproduce_phonotactics()
     assert results.findings.loc[0, ["published", "holds"]].tolist() == [6.0, True]
-    assert verdict(results, "A softmax network predicts English words of any length")
-    assert not verdict(results, "The paper's network predicts new words better than the trigram")
+    assert not troubles(results)
+    assert not verdict(results, "The paper's network predicts new words better than the best baseline")
     assert len(draw_all(results)) == 14
 
 
@@ -107,8 +119,8 @@ def test_the_whole_study():
 @pytest.mark.parametrize(("name", "target"), [("daland2011", 0.78), ("scholes1966", 0.88)])
 def test_the_ratings_recipe(reference, name, target):
     sheet = ws.read_items(reference / "phonotactics" / f"{name}_ratings.csv")
-    findings, _, _ = against_ratings([sheet], None, 10, None, False)
-    assert findings[0].simulated >= target
+    tables = Tables(experiments.against_ratings(Language(ws.lexicons.english_large()), name, sheet, 4))
+    assert next(iter(claims.TOPICS["ratings"](tables))).estimate.value >= target
 
 
 def test_a_table_of_onset_counts_predicts_ratings(reference):

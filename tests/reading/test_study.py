@@ -3,16 +3,20 @@ import pandas as pd
 import pytest
 
 import wordsim as ws
-from tests.figures import draw_all
-from wordsim.phonology.notation import ARPABET
-from wordsim.studies.reading import experiments, readers, reproduce_reading
+from tests.figures import draw_all, finding, troubles
+from wordsim.studies.papers import named_sheets
+from wordsim.studies.reading import claims, design, experiments
 from wordsim.studies.reading.materials import BUILT, gather
+
+
+def reproduce_reading(**options):
+    return ws.studies.reproduce("reading", **options)[0]
 
 
 @pytest.fixture
 def brief(monkeypatch):
     """Stops training early, for the tests of what is reported rather than of what holds."""
-    monkeypatch.setattr(readers, "EPOCHS", (2, 20))
+    monkeypatch.setattr(design, "EPOCHS", (2, 20))
 
 
 @pytest.fixture(scope="module")
@@ -40,8 +44,29 @@ def test_the_default_run_reports_its_tables_and_says_what_it_used(brief):
     assert "not the published lists" in " ".join(results.notes)
     assert "where people's are" in results.notes[-1]
     trials = results.tables["readers"].pivot(index="seed", columns="reader", values="trials")
-    assert (trials[readers.BROAD] >= trials.standard).all()
-    assert len(draw_all(results)) == 20
+    assert trials[design.BROAD].tolist() == pytest.approx(trials.standard.tolist(), rel=0.05)
+    assert not troubles(results)
+    bars = draw_all(results)["ambiguous"].axes[0].containers[-1]
+    inconsistent, ambiguous, _ = (bar.get_height() for bar in bars)
+    assert ambiguous - inconsistent == pytest.approx(
+        finding(results, "harder than regular inconsistent").simulated
+    )
+    shares = results.findings[results.findings.measure.str.match("% (?!.* − )")]
+    assert len(shares) >= 6
+    assert shares[["low", "high"]].stack().between(0, 100).all()
+
+
+def test_nothing_holds_for_readers_that_learn_nothing(monkeypatch):
+    fit = ws.ReadingModel.fit
+    monkeypatch.setattr(ws.ReadingModel, "fit", lambda model, lexicon, *_, **__: fit(model, lexicon, 0))
+    monkeypatch.setattr(design, "EPOCHS", (0,))
+    results = reproduce_reading(seeds=5, lexicon=ws.lexicons.english())
+    assert len(results.findings) > 35
+    assert "yes" not in set(results.findings.verdict)
+    # Even without the proviso that the reader has learned, it shows no effect of a class of words.
+    for topic in ("regularity", "word classes", "nonwords", "lexical decision"):
+        for claim in claims.TOPICS[topic](results.tables):
+            assert claim.verdict != "yes" or claim.below < np.inf, claim.text
 
 
 @pytest.mark.parametrize("size", [1, 300])
@@ -68,28 +93,38 @@ def test_a_users_sheet_replaces_the_sets_that_it_covers():
     )
     sheet.attrs["name"] = "mine"
     materials = gather(
-        english, [sheet, pd.DataFrame({"rating": ["1"]}), pd.DataFrame({"word": ["cat"]})], ARPABET
+        english, named_sheets([sheet, pd.DataFrame({"rating": ["1"]}), pd.DataFrame({"word": ["cat"]})])
     )
     assert materials.words.query("contrast == 'exception'").word.tolist() == own.word.tolist()
     assert set(materials.words.query("contrast != 'exception'").source) == {BUILT}
-    effects = materials.timed.groupby("effect").people_ms.first().to_dict()
-    assert effects == {"mine (exception, high)": 0, "mine (exception, low)": 30}
+    effects = materials.timed.groupby("band").people_ms.first().to_dict()
+    assert effects == {"high": 0, "low": 30}
     assert "1 of mine" in materials.notes[-2]
     assert "Not used: sheet 2, sheet 3" in materials.notes[-1]
 
 
 def test_the_published_sheets_are_understood(corpus, published_sheets):
-    materials = gather(corpus, published_sheets, ARPABET)
+    materials = gather(corpus, named_sheets(published_sheets))
     sizes = materials.words.query("source == 'taraban1987_words'").groupby(["condition", "band"]).size()
     assert sizes.drop("control").tolist() == [24] * 6
-    effects = materials.timed.groupby("effect").people_ms.first()
-    assert effects.filter(like="taraban").tolist() == [13, 32, 7, 10]
+    effects = materials.timed.groupby(["sheet", "contrast", "band"]).people_ms.first()
+    assert effects["taraban1987_words"].tolist() == [13, 32, 7, 10]
     assert len(effects) == 8
     assert BUILT not in set(materials.nonwords.source)
 
 
+def test_a_sheet_of_consistent_and_inconsistent_words_is_used(reference, brief):
+    sheet = ws.read_items(reference / "reading" / "jared1997_words.csv")
+    results = reproduce_reading(seeds=1, stimuli=[sheet])
+    words = results.tables.rows("words", reader="standard", source="jared1997_words", band="low")
+    errors = words.groupby("condition").phonological_error.mean()
+    effect = finding(results, "Rare words of inconsistent spelling")
+    assert effect.simulated == pytest.approx(errors["inconsistent"] - errors["control"])
+    assert not any("Not used" in note for note in results.notes)
+
+
 def test_silent_letters_are_sounded_in_their_place():
-    rivals = gather(ws.lexicons.english(), [], ARPABET).silent.set_index("word").rival
+    rivals = gather(ws.lexicons.english(), {}).silent.set_index("word").rival
     assert rivals[["debt", "knee", "lamb", "half"]].tolist() == [
         "D EH B T",
         "K N IY",
@@ -103,7 +138,7 @@ def test_errors_are_sorted_by_what_was_said(reader):
     wrong = pd.DataFrame(
         {"word": "cat", "phonemes": ["K IY T", "K IY T", "K AE M"], "regularized": ["K AE T", None, "K AE M"]}
     )
-    sorted_errors = experiments.misreadings(reader, wrong)
+    sorted_errors = experiments.sort_errors(reader, wrong)
     assert sorted_errors.response.tolist() == ["K AE T"] * 3
     assert sorted_errors.kind.tolist() == ["regularisation", "other vowel", "consonant"]
 

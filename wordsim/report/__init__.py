@@ -1,6 +1,16 @@
 """Figures and the HTML page, drawn from the results of studies."""
 
 from wordsim.report import neighbors, phonotactics, reading
-from wordsim.report.folder import write_report
+from wordsim.report.folder import existing_files, write_report
+from wordsim.report.pictures import save_plot
+from wordsim.report.plots import plot_comparison
 
-__all__ = ["neighbors", "phonotactics", "reading", "write_report"]
+__all__ = [
+    "existing_files",
+    "neighbors",
+    "phonotactics",
+    "plot_comparison",
+    "reading",
+    "save_plot",
+    "write_report",
+]

@@ -1,62 +1,113 @@
 """Writes a report: the page, and beside it the findings, the tables and each panel as SVG and PNG."""
 
-import io
-from collections.abc import Callable, Sequence
-from importlib import import_module
+import re
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure as Canvas
-
 from wordsim._core.files import FilePath, atomic_write
-from wordsim.lexicons import write_table
-from wordsim.report.page import render_page
-from wordsim.report.style import PANEL_SIZE, Figure
-from wordsim.studies.findings import Results, all_findings
+from wordsim.errors import InputError
+from wordsim.report.page import CHAPTERS, render_page
+from wordsim.report.pictures import picture
+from wordsim.studies.results import Results, all_findings
+from wordsim.tables import write_table
+
+PAGE, FINDINGS = "report.html", "findings.csv"
+# Lists the tables and figures that a report wrote, so that the next one removes those and no others.
+MANIFEST = ".wordsim-report"
+STUDY = f"({'|'.join(CHAPTERS)})"
+REPORT_FILE = re.compile(rf"tables/{STUDY}_[^/\\]+\.csv|figures/{STUDY}_[^/\\]+\.(svg|png)")
 
 
-def existing_files(folder: Path) -> list[Path]:
-    """The files in `folder` that a report might replace."""
-    patterns = ("report.html", "findings.csv", "tables/*.csv", "figures/*.svg", "figures/*.png")
-    return [path for pattern in patterns for path in folder.glob(pattern)]
+def existing_files(folder: FilePath) -> list[Path]:
+    """List the files that a report written into this folder might replace or remove.
+
+    Parameters
+    ----------
+    folder : str or Path
+
+    Returns
+    -------
+    list of Path
+        The page, findings.csv, and whatever in tables/ and figures/ is named as a study's files are.
+    """
+    root = Path(folder)
+    return [root / name for name in (PAGE, FINDINGS, *_named_like_a_report(root)) if (root / name).is_file()]
 
 
 def write_report(
     results: Results | Sequence[Results], folder: FilePath, *, command: str | None = None
 ) -> Path:
-    """Write the report on these studies into `folder`, and return the page's path."""
-    studies, root = [results] if isinstance(results, Results) else list(results), Path(folder)
+    """Write the page, the findings, the tables and the figures of some studies.
+
+    What an earlier report wrote into the folder is removed. Files of your own stay, unless this report has
+    one of the same name.
+
+    Parameters
+    ----------
+    results : Results or list of Results
+        What `wordsim.studies.reproduce` gives.
+    folder : str or Path
+    command : str, optional
+        How the results were made, to be shown on the page.
+
+    Returns
+    -------
+    Path
+        The page, report.html.
+    """
+    studies, root = list(results) if isinstance(results, Iterable) else [results], Path(folder)
+    if {type(study) for study in studies} != {Results} or len({study.study for study in studies}) < len(
+        studies
+    ):
+        raise InputError("results must be what wordsim.studies.reproduce gives: at most one Results a paper")
+    # All is drawn first, so that an error or Ctrl-C meanwhile leaves an earlier report whole.
+    files, tables = _drawn(studies, command), {FINDINGS: all_findings(studies)}
+    for study in studies:
+        for name, table in study.tables.items():
+            # A table may be named after a user's sheet.
+            safe_name = re.sub(r"[^\w(). -]", "_", name)
+            tables[f"tables/{study.study}_{safe_name}.csv"] = table
+    earlier, names = _earlier_report(root), [*tables, *files]
     for name in ("tables", "figures"):
         (root / name).mkdir(parents=True, exist_ok=True)
-    write_table(all_findings(studies), root / "findings.csv")
-    figures: dict[str, list[Figure]] = {}
-    pictures = {}
-    for result in studies:
-        for name, table in result.tables.items():
-            write_table(table, root / "tables" / f"{result.study}_{name}.csv")
-        figures[result.study] = import_module(f"wordsim.report.{result.study}").figures(result)
-        for figure in figures[result.study]:
-            for name, draw in figure.panels.items():
-                drawn = _drawn(draw)
-                pictures[result.study, name] = drawn["svg"]
-                for suffix, data in drawn.items():
-                    _write(root / "figures" / f"{result.study}_{name}.{suffix}", data)
-    _write(root / "report.html", render_page(studies, figures, pictures, command).encode())
-    return root / "report.html"
+    for name in earlier:
+        (root / name).unlink()
+    _write(root / MANIFEST, "\n".join(names).encode())
+    for name, table in tables.items():
+        write_table(table, root / name)
+    for name, data in files.items():
+        _write(root / name, data)
+    return root / PAGE
 
 
-def _drawn(draw: Callable[[Axes], Axes]) -> dict[str, bytes]:
-    canvas = Canvas(figsize=PANEL_SIZE, layout="constrained")
-    draw(canvas.add_subplot())
-    # Laying out costs as much as drawing, so it is done once for both formats.
-    canvas.get_layout_engine().execute(canvas)  # type: ignore[union-attr]
-    canvas.set_layout_engine(None)
-    files = {}
-    for suffix in ("svg", "png"):
-        buffer = io.BytesIO()
-        canvas.savefig(buffer, format=suffix, dpi=200, metadata={"Date": None} if suffix == "svg" else None)
-        files[suffix] = buffer.getvalue()
-    return files
+def _drawn(studies: Sequence[Results], command: str | None) -> dict[str, bytes]:
+    """The figures and, last, the page, by their names in the folder."""
+    files, drawings = {}, {}
+    for study in studies:
+        for section in (section for chapter in CHAPTERS[study.study] for section in chapter.sections):
+            svgs = drawings[study.study, section.topic] = dict[str, bytes]()
+            for name, figure in (drawn for panel in section.panels for drawn in panel.drawn(study.tables)):
+                svgs[name] = files[f"figures/{study.study}_{name}.svg"] = picture(figure, "svg")
+                files[f"figures/{study.study}_{name}.png"] = picture(figure, "png")
+    return files | {PAGE: render_page(studies, drawings, command).encode()}
+
+
+def _named_like_a_report(root: Path) -> list[str]:
+    names = (path.relative_to(root).as_posix() for path in sorted(root.glob("*/*")) if path.is_file())
+    return list(filter(REPORT_FILE.fullmatch, names))
+
+
+def _earlier_report(root: Path) -> list[str]:
+    """The tables and figures that the last report wrote here."""
+    names = _named_like_a_report(root)
+    if (root / MANIFEST).is_file():
+        listed = (root / MANIFEST).read_text("utf-8", "replace").splitlines()
+        return [name for name in names if name in listed]
+    if not ((root / FINDINGS).is_file() and (root / PAGE).is_file()):
+        return []
+    # The first release kept no list, but it wrote the findings first and the page last.
+    first, last = ((root / name).stat().st_mtime_ns for name in (FINDINGS, PAGE))
+    return [name for name in names if first <= (root / name).stat().st_mtime_ns <= last]
 
 
 def _write(path: Path, data: bytes) -> None:

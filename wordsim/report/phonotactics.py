@@ -1,101 +1,105 @@
-"""Plots of the phonotactics study, and of a trained model's classes of phonemes."""
+"""Plots of phonotactic models, and the panels of their study."""
 
-from collections.abc import Callable, Mapping
-from functools import partial
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator
 
 from wordsim.errors import InputError
-from wordsim.report.style import COLORS, MARKERS, Figure, plain, prepared
-from wordsim.studies.findings import Results, mean_interval
+from wordsim.report.layout import Chapter, Panel, Section
+from wordsim.report.plots import plot_bars, plot_lines, require
+from wordsim.report.style import COLORS, GREY, PAPER_MARK, plain, prepared, with_legend
+from wordsim.studies.findings import PERCENT
+from wordsim.studies.phonotactics.claims import NETWORKS, PUBLISHED_ERROR, PUBLISHED_THRESHOLD, best_baseline
+from wordsim.studies.phonotactics.experiments import PAPER, POOL
 
-# A model has one colour and one marker throughout.
-MODELS = {"bigram": 7, "trigram": 6, "logistic": 0, "softmax": 1, "pool": 2}
-RECIPES = ["uniform", "template", "recombined"]
-Panel = Callable[[Axes], Axes]
 BITS = "Bits a symbol on held-out words"
+EQUAL_ERROR = "Equal-error rate (%)"
+CITATION = "Stoianov, I., & Nerbonne, J. Their study of Dutch phonotactics in simple recurrent networks."
 
 
-def plot_successors(activations: "pd.Series[float]", title: str = "", ax: Axes | None = None) -> Axes:
-    """The twelve strongest of `model.successors(beginning)`."""
-    ax = prepared(ax, "Next symbol", "Activation", title)
+def plot_successors(activations: "pd.Series[float]", ax: Axes | None = None) -> Axes:
+    """Draw the twelve strongest successors of a word's beginning.
+
+    Parameters
+    ----------
+    activations : Series
+        What a model's `successors` gives.
+    ax : matplotlib Axes, optional
+        The default is a new figure.
+
+    Returns
+    -------
+    Axes
+    """
+    ax = prepared(ax, "Next symbol", "Activation")
     strongest = activations.nlargest(12)
     ax.bar(range(len(strongest)), strongest, tick_label=list(map(plain, strongest.index)))
     return ax
 
 
 def plot_thresholds(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
-    """Misses and false alarms against the threshold, from `ErrorCurve.at`, with or without a column model."""
-    ax = prepared(ax, "Threshold", "Error (%)", "Misses (solid) and false alarms (dashed)")
-    for name, rows in _by(table if "model" in table else table.assign(model="model"), "model"):
-        means = 100 * rows.groupby("threshold")[["misses", "false_alarms"]].mean()
-        color = COLORS[MODELS.get(name, 3)]
-        ax.plot(means["misses"], color=color, label=plain(name), linewidth=1.2)
-        ax.plot(means["false_alarms"], color=color, linestyle="--", linewidth=1.2)
+    """Draw misses and false alarms against the threshold.
+
+    Parameters
+    ----------
+    table : DataFrame
+        What `ErrorCurve.at` gives.
+    ax : matplotlib Axes, optional
+        The default is a new figure.
+
+    Returns
+    -------
+    Axes
+    """
+    require(table, "threshold", "misses", "false_alarms")
+    ax = prepared(ax, "Threshold", "Error (%)")
+    means = 100 * table.groupby("threshold")[["misses", "false_alarms"]].mean()
+    ax.plot(means.misses, label="misses")
+    ax.plot(means.false_alarms, "--", label="false alarms")
     ax.set(xscale="log", ylim=(0, 20))
-    return _legend(ax)
-
-
-def plot_bits(scores: pd.DataFrame, ax: Axes | None = None) -> Axes:
-    """Each model's held-out bits, from `evaluate` or the study's scores. Lines join the models of a seed."""
-    ax = prepared(ax, "", BITS, "Predicting new words")
-    groups = _by(scores, "model")
-    names = [name for name, _ in groups]
-    if "seed" in scores:
-        ax.plot(
-            scores.pivot_table("bits", "model", "seed").loc[names].to_numpy(), color="0.85", linewidth=0.7
-        )
-    for place, (name, rows) in enumerate(groups):
-        ax.plot([place] * len(rows), rows["bits"], linestyle="", **_look(name, place))
-    ax.set_xticks(range(len(names)), map(plain, names))
-    return ax
-
-
-def plot_word_errors(scores: pd.DataFrame, ax: Axes | None = None) -> Axes:
-    """Word against nonword for each recipe, from `evaluate` or the study's scores."""
-    ax = prepared(ax, "Nonword recipe", "Equal-error rate (%)", "Words against nonwords")
-    return _bars(ax, scores.melt("model", RECIPES, "recipe", "error").dropna(), "recipe", "error", 100)
-
-
-def plot_distances(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
-    ax = prepared(ax, "Edit distance to the nearest word", "Equal-error rate (%)", "Template nonwords")
-    return _bars(ax, table, "distance", "error", 100)
-
-
-def plot_positions(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
-    ax = prepared(ax, "Place from the vowel", "Surprisal (bits)", "Position in the syllable")
-    return _lines(ax, table, "place", "surprisal", "model")
-
-
-def plot_effects(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
-    ax = prepared(ax, "", "Bits a symbol for one SD", "Each effect, the others controlled")
-    ax.axhline(0, color="black", linewidth=0.6)
-    return _bars(
-        ax,
-        table.assign(predictor=table["predictor"].str.replace("_", " ").replace("neighbors", "neighbours")),
-        "predictor",
-        "slope",
-    )
+    return with_legend(ax)
 
 
 def plot_search(trail: pd.DataFrame, ax: Axes | None = None) -> Axes:
-    """The trail of `search_hidden_size`. Numbers are its steps, and the band is its last bounds."""
+    """Draw a search for a hidden size. Numbers are its steps, and the band is its last bounds.
+
+    Parameters
+    ----------
+    trail : DataFrame
+        The `trail` of `wordsim.studies.search_hidden_size`.
+    ax : matplotlib Axes, optional
+        The default is a new figure.
+
+    Returns
+    -------
+    Axes
+    """
+    require(trail, "step", "hidden", "bits", "low", "high")
     ax = prepared(ax, "Hidden units", "Bits a symbol on validation words", "Doubling and halving")
-    last = trail.iloc[-1]
-    ax.axvspan(last["low"], last["high"], color="0.93")
-    ax.plot(trail.set_index("hidden")["bits"].sort_index(), marker="o")
+    ax.axvspan(trail.low.iloc[-1], trail.high.iloc[-1], color="0.93")
+    ax.plot(trail.set_index("hidden").bits.sort_index(), marker="o")
     for step, hidden, bits in trail[["step", "hidden", "bits"]].itertuples(index=False):
         ax.annotate(str(step), (hidden, bits), (0, 6), textcoords="offset points", ha="center")
-    _log_ticks(ax, trail["hidden"])
-    return _baselines(ax, {name: last[name] for name in ("bigram", "trigram") if name in trail})
+    ax.margins(y=0.1)
+    return _with_log_ticks(ax, trail.hidden)
 
 
 def plot_phoneme_classes(states: pd.DataFrame, ax: Axes | None = None) -> Axes:
-    """A tree of `model.symbol_states()`: symbols that leave the network in like states join early."""
+    """Draw a tree in which symbols that leave the network in like states join early.
+
+    Parameters
+    ----------
+    states : DataFrame
+        What a network's `symbol_states` gives.
+    ax : matplotlib Axes, optional
+        The default is a new figure.
+
+    Returns
+    -------
+    Axes
+    """
     from scipy.cluster.hierarchy import dendrogram, linkage
 
     if len(states) < 2:
@@ -113,177 +117,185 @@ def plot_phoneme_classes(states: pd.DataFrame, ax: Axes | None = None) -> Axes:
     return ax
 
 
-def plot_long_words(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
-    ax = prepared(ax, "Phonemes (2 or fewer to 12 or more)", BITS, "English words of any length")
-    words = table.assign(length=table["length"].clip(2, 12))
-    tidy = words.melt("length", [name for name in MODELS if name in table], "model", "bits")
-    return _lines(ax, tidy, "length", "bits", "model")
-
-
-def plot_ratings(table: pd.DataFrame, model: str = "pool", title: str = "", ax: Axes | None = None) -> Axes:
-    """The column rating against the log probabilities in the column `model`."""
-    r = table["rating"].corr(table[model])
-    ax = prepared(ax, f"Log probability ({model})", "Rating", f"{title} (r = {r:.2f})".strip())
-    ax.plot(table[model], table["rating"], linestyle="", alpha=0.7, **_look(model, 3))
+def _example(table: pd.DataFrame, ax: Axes) -> Axes:
+    ax = plot_successors(table.groupby("symbol").activation.mean(), ax)
+    ax.set_title("After /nɛt/, having learned net, nets, netwerk", fontsize="medium", loc="left")
     return ax
 
 
-def figures(results: Results) -> list[Figure]:
-    """The study's figures. A panel whose table is missing is left out."""
-    tables = results.tables
-
-    def panel(table: str, plot: Callable[..., Axes]) -> Panel | None:
-        return (lambda ax: plot(tables[table], ax=ax)) if table in tables else None
-
-    settings = dict(iter(tables["settings"].groupby("experiment"))) if "settings" in tables else {}
-    sheets = tables["ratings"].groupby("sheet", sort=False) if "ratings" in tables else ()
-    planned: list[tuple[str, str, Mapping[str, Panel | None]]] = [
-        (
-            "Predicting successors",
-            "The paper's opening example, and errors over every beginning of a word in the lexicon when "
-            "a successor is allowed above a threshold. Means over seeds.",
-            {"example": panel("example", _example), "thresholds": panel("thresholds", plot_thresholds)},
-        ),
-        (
-            "Networks against n-grams",
-            "Held-out words, and strings that are not words. Lower is better. Bars show 95% intervals over "
-            "seeds, and for English over words. The pool has fewer seeds than the others.",
-            {
-                "bits": panel("scores", plot_bits),
-                "word_errors": panel("scores", plot_word_errors),
-                "distances": panel("distances", plot_distances),
-                "long_words": panel("long_words", plot_long_words),
-            },
-        ),
-        (
-            "What the network has learned",
-            "Surprisal around the first vowel, regression slopes over trained words, and the first seed's "
-            "phonemes clustered by the mean hidden state that follows them.",
-            {
-                "positions": panel("positions", plot_positions),
-                "effects": panel("effects", plot_effects),
-                "classes": panel("symbol_states", _classes),
-            },
-        ),
-        (
-            "The paper's advice on training",
-            "Logistic networks in short runs, with 95% intervals over seeds. A setting at which learning "
-            "collapses runs off the top.",
-            {"search": panel("search", plot_search)}
-            | {str(name): partial(_setting, rows, tables["scores"]) for name, rows in settings.items()},
-        ),
-        (
-            "Ratings",
-            "Each item's mean rating against its log probability. Neither model was fitted to the ratings.",
-            {
-                f"ratings_{number}_{model}": partial(plot_ratings, rows, model, str(sheet))
-                for number, (sheet, rows) in enumerate(sheets, 1)
-                for model in ("pool", "trigram")
-            },
-        ),
-    ]
-    return [
-        Figure(title, caption, drawn)
-        for title, caption, panels in planned
-        if (drawn := {name: draw for name, draw in panels.items() if draw})
-    ]
-
-
-def _example(table: pd.DataFrame, ax: Axes) -> Axes:
-    means = table.groupby("symbol")["activation"].mean()
-    return plot_successors(means, "After /nɛt/, having learned net, nets, netwerk", ax)
+def _thresholds(table: pd.DataFrame, ax: Axes) -> Axes:
+    plot_thresholds(table, ax).plot(PUBLISHED_THRESHOLD, PUBLISHED_ERROR, label="the paper", **PAPER_MARK)
+    return with_legend(ax)
 
 
 def _classes(table: pd.DataFrame, ax: Axes) -> Axes:
-    return plot_phoneme_classes(table.set_index("symbol"), ax)
+    return plot_phoneme_classes(table.set_index("symbol").drop(columns="seed"), ax)
 
 
-def _setting(rows: pd.DataFrame, scores: pd.DataFrame, ax: Axes) -> Axes:
-    """One experiment on training, beside the baselines of the same seeds."""
-    decays = rows["rate_decay"].lt(1).map({True: "decaying rate", False: "constant rate"})
-    codings = rows["features"].map({"none": "a unit a phoneme", "phonetic": "phonetic features"})
-    layouts: dict[str, tuple[str, str, str, Any]] = {
-        "features": ("Input coding", "hidden", "Hidden units", codings),
-        "init_range": ("Initial weights", "init_range", "Initial range", "network"),
-        "decay": ("Decay of the rate", "rate", "First rate", decays),
-        "size_and_rate": (
-            "Size and rate",
-            "rate",
-            "First rate",
-            rows["hidden"].map("{} hidden units".format),
-        ),
-    }
-    title, x, label, series = layouts[rows["experiment"].iloc[0]]
-    ax = _lines(prepared(ax, label, BITS, title), rows.assign(series=series), x, "bits", "series")
-    _log_ticks(ax, rows[x])
-    ax.legend(frameon=False, fontsize="small", loc="upper center", bbox_to_anchor=(0.3, 0.88))
-    same = scores[scores["seed"].isin(rows["seed"])].groupby("model")["bits"].mean()
-    low, high = (
-        min(same["trigram"], same["bigram"], rows["bits"].min()),
-        max(same.max(), rows["bits"].median()),
+def _search(trail: pd.DataFrame, ax: Axes) -> Axes:
+    return _with_baseline(plot_search(trail, ax), trail.baseline_bits)
+
+
+def _setting(rows: pd.DataFrame, x: str, xlabel: str, title: str, *, ax: Axes) -> Axes:
+    plot_lines(rows, x, "bits", "variant", labels=(xlabel, BITS, title), ax=ax)
+    # A setting at which learning collapses would flatten all the others.
+    least = min(rows.bits.min(), rows.baseline_bits.min())
+    ax.set_ylim(least - 0.1, min(rows.bits.max() + 0.3, least + 1.2))
+    return _with_baseline(_with_log_ticks(ax, rows[x]), rows.baseline_bits)
+
+
+def _bits(scores: pd.DataFrame, ax: Axes) -> Axes:
+    """Every model in order of merit, with a mark for each seed."""
+    prepared(ax, f"{BITS} (less is better)", "", "Predicting new words")
+    order = scores.groupby("model").bits.mean().sort_values(ascending=False).index
+    colors = [COLORS[0] if model in NETWORKS else GREY for model in scores.model]
+    ax.scatter(scores.bits, order.get_indexer(pd.Index(scores.model)), 18, colors, alpha=0.7)
+    ax.set_yticks(range(len(order)), order)
+    return ax
+
+
+def _word_errors(errors: pd.DataFrame, ax: Axes) -> Axes:
+    best = [rows[rows.model == best_baseline(rows, "error")] for _, rows in errors.groupby("recipe")]
+    table = pd.concat(
+        [errors[errors.model.isin(list(NETWORKS))], pd.concat(best).assign(model="best baseline")]
     )
-    ax.set_ylim(low - 0.05, high + 0.05)
-    return _baselines(ax, {name: same[name] for name in ("bigram", "trigram")})
+    labels = "Nonword recipe", EQUAL_ERROR, "Words against nonwords"
+    return plot_bars(table, "recipe", "error", "model", labels=labels, possible=PERCENT, ax=ax)
 
 
-def _by(table: pd.DataFrame, column: str) -> list[tuple[str, pd.DataFrame]]:
-    """The groups of rows, with the study's models first and in their order."""
-    groups = {str(name): rows for name, rows in table.groupby(column, sort=False)}
-    return [(name, groups[name]) for name in dict.fromkeys([*MODELS, *groups]) if name in groups]
+def _long_words(words: pd.DataFrame, ax: Axes) -> Axes:
+    shown = words[words.model.isin([*NETWORKS, best_baseline(words, "bits")])]
+    labels = "Phonemes (2 or fewer to 12 or more)", BITS, "English words of any length"
+    return plot_lines(
+        shown.assign(length=shown.length.clip(2, 12)), "length", "bits", "model", labels=labels, ax=ax
+    )
 
 
-def _look(name: str, place: int) -> dict[str, Any]:
-    index = MODELS.get(name, place) % len(COLORS)
-    return {"color": COLORS[index], "marker": MARKERS[index], "markersize": 4}
+def _ratings(ratings: pd.DataFrame, ax: Axes) -> Axes:
+    rows = ratings[ratings.model == POOL]
+    prepared(ax, "The pool's log probability", "Rating", rows.sheet.iloc[0]).plot(
+        rows.score, rows.rating, "o", ms=4
+    )
+    return ax
 
 
-def _means(rows: pd.DataFrame, x: str, y: str) -> pd.DataFrame:
-    intervals = {level: mean_interval(values) for level, values in rows.groupby(x)[y]}
-    means = pd.DataFrame(intervals, ["mean", "low", "high"]).T
-    return means.assign(margin=(means["high"] - means["mean"]).fillna(0))
+def _correlations(ratings: pd.DataFrame, ax: Axes) -> Axes:
+    r = pd.Series(
+        {model: rows.rating.corr(rows.score) for model, rows in ratings.groupby("model")}
+    ).sort_values()
+    prepared(ax, "Pearson's r with the ratings", "", ratings.sheet.iloc[0])
+    bars = ax.barh(r.index, r, color=[COLORS[0] if model == POOL else GREY for model in r.index])
+    ax.bar_label(bars, fmt="%.3f", padding=2, size="small")
+    ax.margins(x=0.2)
+    return ax
 
 
-def _lines(ax: Axes, table: pd.DataFrame, x: str, y: str, series: str) -> Axes:
-    for place, (name, rows) in enumerate(_by(table, series)):
-        means = _means(rows, x, y)
-        ax.errorbar(
-            means.index, means["mean"], means["margin"], label=name, linewidth=1.2, **_look(name, place)
-        )
-    ax.xaxis.set_major_locator(MaxNLocator(integer=True))
-    return _legend(ax)
-
-
-def _bars(ax: Axes, table: pd.DataFrame, x: str, y: str, scale: float = 1) -> Axes:
-    levels, groups = table[x].unique(), _by(table, "model")
-    for place, (name, rows) in enumerate(groups):
-        means, width = scale * _means(rows, x, y).reindex(levels), 0.8 / len(groups)
-        ax.bar(
-            np.arange(len(levels)) - 0.4 + (place + 0.5) * width,
-            means["mean"],
-            width,
-            yerr=means["margin"],
-            color=_look(name, place)["color"],
-            ecolor="0.4",
-            label=plain(name),
-        )
-    ax.set_xticks(range(len(levels)), levels)
-    return _legend(ax) if groups else ax
-
-
-def _log_ticks(ax: Axes, values: "pd.Series[Any]") -> None:
+def _with_log_ticks(ax: Axes, values: "pd.Series[float]") -> Axes:
     ax.set_xscale("log")
     ax.set_xticks(values.unique(), [f"{value:g}" for value in values.unique()])
     ax.minorticks_off()
-
-
-def _baselines(ax: Axes, levels: dict[str, float]) -> Axes:
-    for name, level in levels.items():
-        ax.axhline(level, color=COLORS[MODELS[name]], linestyle=":")
-        ax.annotate(name, (0, level), (4, 3), ("axes fraction", "data"), "offset points", fontsize="small")
-    ax.margins(y=0.1)
     return ax
 
 
-def _legend(ax: Axes) -> Axes:
-    ax.legend(frameon=False, fontsize="small")
+def _with_baseline(ax: Axes, bits: "pd.Series[float]") -> Axes:
+    ax.axhline(bits.mean(), color="black", linestyle=":")
+    ax.annotate(
+        "best baseline", (0, bits.mean()), (4, 3), ("axes fraction", "data"), "offset points", size="small"
+    )
     return ax
+
+
+def _advice(experiment: str, x: str, labels: Sequence[str]) -> Panel:
+    return Panel(experiment, "settings", _setting, x, *labels, where={"experiment": experiment})
+
+
+CHAPTERS = [
+    Chapter(
+        "Which sounds can follow which",
+        "Stoianov and Nerbonne's recurrent network hears Dutch words one sound at a time, and learns to "
+        "predict the next. That gives every string a score for how word-like it is. The picture sets their "
+        "network, and wordsim's default, against baselines that simply count sequences of sounds.",
+        "bits",
+        [
+            Section(
+                "successors",
+                "Predicting successors",
+                "The paper's opening example, and its network's errors over every beginning of a word when a "
+                "successor is allowed above a threshold. The paper's mark is where its two curves crossed.",
+                [
+                    Panel("example", "example", _example),
+                    Panel("thresholds", "thresholds", _thresholds, where={"model": PAPER}),
+                ],
+            ),
+            Section(
+                "knowledge",
+                "What the paper's network has learned",
+                "Nonwords near and far from words, surprisal around the first vowel, regression slopes over "
+                "trained words, and the first seed's phonemes clustered by the hidden state that follows "
+                "them.",
+                [
+                    Panel(
+                        "distances",
+                        "distances",
+                        plot_bars,
+                        "distance",
+                        "error",
+                        labels=("Edit distance to the nearest word", EQUAL_ERROR, "Template nonwords"),
+                        possible=PERCENT,
+                        where={"model": PAPER},
+                    ),
+                    Panel(
+                        "positions",
+                        "positions",
+                        plot_lines,
+                        "place",
+                        "surprisal",
+                        labels=("Place from the vowel", "Surprisal (bits)", "Position in the syllable"),
+                    ),
+                    Panel(
+                        "effects",
+                        "effects",
+                        plot_bars,
+                        "predictor",
+                        "slope",
+                        labels=("", "Bits a symbol for one SD", "Each effect, the others controlled"),
+                    ),
+                    Panel("classes", "symbol_states", _classes),
+                ],
+            ),
+            Section(
+                "training",
+                "The paper's advice on training",
+                "Its network in short runs. A setting at which learning collapses runs off the top.",
+                [
+                    Panel("search", "search", _search),
+                    _advice("features", "hidden", ("Hidden units", "Input coding")),
+                    _advice("init_range", "init_range", ("Initial range", "Initial weights")),
+                    _advice("decay", "rate", ("First rate", "Decay of the rate")),
+                    _advice("size", "rate", ("First rate", "Size and rate")),
+                ],
+            ),
+            Section(
+                "baselines",
+                "Networks against baselines",
+                "Held-out words, and strings that are not words. Lower is better, and each comparison is "
+                "with the baseline that does best in it. For English, intervals are over words.",
+                [
+                    Panel("bits", "scores", _bits),
+                    Panel("word_errors", "word_errors", _word_errors),
+                    Panel("long_words", "long_words", _long_words),
+                ],
+            ),
+            Section(
+                "ratings",
+                "Your ratings",
+                "Each item's mean rating against a pool of default networks, and every baseline beside it. "
+                "No model was fitted to the ratings.",
+                [
+                    Panel("ratings", "ratings", _ratings, each="sheet"),
+                    Panel("correlations", "ratings", _correlations, each="sheet"),
+                ],
+            ),
+        ],
+    )
+]

@@ -1,5 +1,6 @@
 """Chen and Mirman (2012): the simulations, their robustness, and the same claims in real lexicons."""
 
-from wordsim.studies.neighbors.study import reproduce_neighbors
+from wordsim.studies.neighbors import claims, design
+from wordsim.studies.runner import Study
 
-__all__ = ["reproduce_neighbors"]
+STUDY = Study("neighbors", design.design, claims.claims)

@@ -1,6 +1,6 @@
-"""Stoianov and Nerbonne's experiments on Dutch phonotactics, beside n-gram baselines."""
+"""Stoianov and Nerbonne's experiments on Dutch phonotactics, beside the baselines."""
 
-from wordsim.studies.phonotactics.search import HiddenSizeSearch, search_hidden_size
-from wordsim.studies.phonotactics.study import reproduce_phonotactics
+from wordsim.studies.phonotactics import claims, design
+from wordsim.studies.runner import Study
 
-__all__ = ["HiddenSizeSearch", "reproduce_phonotactics", "search_hidden_size"]
+STUDY = Study("phonotactics", design.design, claims.claims)

@@ -1,201 +1,216 @@
-"""The claims, each judged from the study's tables. One whose table is missing is left out."""
+"""The claims about phonotactics, each decided from the study's tables."""
 
-import math
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 
+import numpy as np
 import pandas as pd
 
-from wordsim.studies.findings import Finding, judge, mean_interval, over_seeds
+from wordsim._core.randomness import stream
+from wordsim.studies.findings import PERCENT, Claim, Claims, Estimate, exactly, mean_of
 from wordsim.studies.phonotactics.experiments import (
+    DEFAULT,
+    DISTANCES,
     EXAMPLE_SUCCESSORS,
     FEATURE_SIZES,
     INIT_RANGES,
+    PAPER,
+    POOL,
     RATES,
     SIZES,
 )
-from wordsim.studies.phonotactics.splits import DISTANCES, Tables
+from wordsim.studies.phonotactics.materials import RECIPES
+from wordsim.studies.results import Tables
 
-PUBLISHED_ERROR = 6.0
-EFFECTS = {
-    "length": ("Longer words are harder to predict, symbol for symbol", 1),
-    "log_frequency": ("Frequent words are easier to predict", -1),
-    "neighbors": ("Words with many neighbours are easier to predict", -1),
-}
+PUBLISHED_ERROR, PUBLISHED_THRESHOLD = 6.0, 0.0175
+NETWORKS = {PAPER: "The paper's network", DEFAULT: "The default network", POOL: "An averaged pool"}
+RESAMPLES = 2000
 
-
-def findings(tables: Tables, dutch: bool) -> Iterator[Finding]:
-    if "scores" in tables:
-        yield over_seeds(
-            "The network learns which symbols may follow each beginning of a word",
-            "successor error where misses equal false alarms, %",
-            100 * _wide(tables["scores"], "model", "successor_error")["logistic"],
-            below=PUBLISHED_ERROR,
-            published=PUBLISHED_ERROR if dutch else math.nan,
-        )
-    judges = {
-        "example": _example,
-        "scores": _scores,
-        "distances": _distances,
-        "positions": _positions,
-        "effects": _effects,
-        "settings": _settings,
-        "search": _search,
-        "pool": _pool,
-        "long_words": _long_words,
-    }
-    for name, judged in judges.items():
-        if name in tables:
-            yield from judged(tables[name])
+OurClaim = partial(Claim, source="ours")
 
 
-def _wide(table: pd.DataFrame, columns: str | list[str], values: str) -> pd.DataFrame:
-    """One row a seed."""
-    return table.pivot_table(values, "seed", columns)
+def claims(tables: Tables) -> Iterator[tuple[str, Claim]]:
+    """Every claim under its topic. What a network has learned is only asked of one that has learned."""
+    saved = tables.by_seed("learned", "bits_saved")
+    learned = "the network predicts better than the symbols' frequencies do", bool(saved.mean() > 0)
+    for topic, claims_of in TOPICS.items():
+        for claim in claims_of(tables):
+            yield topic, replace(claim, provided=learned) if topic in ("knowledge", "training") else claim
 
 
-def _logistic(table: pd.DataFrame, columns: str, values: str) -> pd.DataFrame:
-    return _wide(table[table["model"] == "logistic"], columns, values)
+def best_baseline(rows: pd.DataFrame, column: str) -> str:
+    """The baseline with the lowest mean of this column, or "" if there is none."""
+    baselines = rows[~rows.model.isin(list(NETWORKS))] if len(rows) else rows
+    return str(baselines.groupby("model")[column].mean().idxmin()) if len(baselines) else ""
 
 
-def _example(table: pd.DataFrame) -> Iterator[Finding]:
-    activations, allowed = _wide(table, "symbol", "activation"), list(EXAMPLE_SUCCESSORS)
-    yield over_seeds(
+def _successors(tables: Tables) -> Claims:
+    yield Claim(
+        "The network learns which symbols may follow each beginning of a word",
+        "successor error where misses equal false alarms, % (the paper's is for its own Dutch words)",
+        mean_of(tables.by_seed("scores", "successor_error", model=PAPER), PERCENT),
+        below=PUBLISHED_ERROR,
+        published=PUBLISHED_ERROR,
+    )
+    activations, allowed = (
+        tables["example"].pivot_table("activation", "seed", "symbol"),
+        list(EXAMPLE_SUCCESSORS),
+    )
+    yield Claim(
         "After net, nets and netwerk, /nɛt/ activates #, /s/ and /ʋ/ and little else",
         "strongest other activation over the weakest of the three",
-        activations.drop(columns=allowed).max(axis=1) / activations[allowed].min(axis=1),
+        mean_of(
+            activations.drop(columns=allowed).max(axis=1) / activations[allowed].min(axis=1), (0, np.inf)
+        ),
         below=0.25,
     )
 
 
-def _scores(table: pd.DataFrame) -> Iterator[Finding]:
-    for recipe in ("uniform", "template", "recombined"):
-        errors = 100 * table.loc[table["model"] == "logistic", recipe].dropna()
-        if len(errors):
-            yield over_seeds(
-                f"The network tells new words from {recipe} nonwords better than chance",
-                "equal-error rate, %",
-                errors,
-                below=50,
-            )
-    bits, template = _wide(table, "model", "bits"), 100 * _wide(table, "model", "template")
-    for model, name, baseline in (
-        ("logistic", "The paper's network", "bigram"),
-        ("logistic", "The paper's network", "trigram"),
-        ("softmax", "A softmax network", "trigram"),
-        ("pool", "An averaged softmax pool", "trigram"),
-    ):
-        if model in bits:
-            yield over_seeds(
-                f"{name} predicts new words better than the {baseline}",
-                f"bits a symbol saved against the {baseline}",
-                (bits[baseline] - bits[model]).dropna(),
+def _baselines(tables: Tables) -> Claims:
+    bits, best = partial(tables.by_seed, "scores", "bits"), best_baseline(tables.rows("scores"), "bits")
+    for model, name in NETWORKS.items():
+        yield OurClaim(
+            f"{name} predicts new words better than the best baseline",
+            f"bits a symbol saved against {best}",
+            mean_of(bits(model=best) - bits(model=model)),
+            above=0,
+        )
+    for recipe in RECIPES:
+        error = partial(tables.by_seed, "word_errors", "error", recipe=recipe)
+        best = best_baseline(tables.rows("word_errors", recipe=recipe), "error")
+        for model in (PAPER, DEFAULT):
+            yield OurClaim(
+                f"{NETWORKS[model]} rejects {recipe} nonwords better than the best baseline",
+                f"points of equal-error rate saved against {best}",
+                mean_of(error(model=best) - error(model=model)),
                 above=0,
             )
-    if "pool" in template:
-        yield over_seeds(
-            "An averaged softmax pool rejects template nonwords better than the trigram",
-            "trigram's equal-error rate minus the pool's, points",
-            (template["trigram"] - template["pool"]).dropna(),
-            above=0,
-        )
-
-
-def _distances(table: pd.DataFrame) -> Iterator[Finding]:
-    errors = 100 * _logistic(table, "distance", "error")
-    if {DISTANCES[0], DISTANCES[-1]} <= set(errors):
-        yield over_seeds(
-            "Nonwords that are close to a word are harder to reject",
-            "template error at edit distance 1 minus that at 3 or more, points",
-            (errors[DISTANCES[0]] - errors[DISTANCES[-1]]).dropna(),
-            above=0,
-        )
-
-
-def _positions(table: pd.DataFrame) -> Iterator[Finding]:
-    surprisal = _logistic(table, "place", "surprisal")
-    if surprisal.shape[1] > 1:
-        yield over_seeds(
-            "Surprisal peaks at the vowel",
-            "bits at the first vowel minus the most at any other place",
-            (surprisal[0] - surprisal.drop(columns=0).max(axis=1)).dropna(),
-            above=0,
-        )
-
-
-def _effects(table: pd.DataFrame) -> Iterator[Finding]:
-    slopes = _logistic(table, "predictor", "slope")
-    for predictor, (claim, sign) in EFFECTS.items():
-        if predictor in slopes:
-            yield over_seeds(
-                claim,
-                "bits a symbol for one standard deviation, the other predictors controlled",
-                slopes[predictor].dropna(),
-                **{"above" if sign > 0 else "below": 0},
+    if "long_words" in tables:
+        best = best_baseline(tables["long_words"], "bits")
+        by_word = {model: rows.bits.to_numpy() for model, rows in tables["long_words"].groupby("model")}
+        for model in (PAPER, DEFAULT):
+            yield OurClaim(
+                f"{NETWORKS[model]} predicts English words of any length better than the best baseline",
+                f"bits a symbol saved against {best}, mean over held-out words",
+                mean_of(by_word[best] - by_word[model]),
+                above=0,
             )
 
 
-def _settings(table: pd.DataFrame) -> Iterator[Finding]:
-    experiments = dict(iter(table.groupby("experiment")))
-    if "features" in experiments:
-        bits, middle = _wide(experiments["features"], ["features", "hidden"], "bits"), FEATURE_SIZES[1]
-        yield over_seeds(
-            "Phonetic features help a small hidden layer",
-            f"bits saved by features at {middle} hidden units",
-            bits["none", middle] - bits["phonetic", middle],
-            above=0,
+def _knowledge(tables: Tables) -> Claims:
+    for recipe in RECIPES:
+        yield OurClaim(
+            f"The network tells new words from {recipe} nonwords better than chance",
+            "equal-error rate, %",
+            mean_of(tables.by_seed("word_errors", "error", model=PAPER, recipe=recipe), PERCENT),
+            below=50,
         )
-        yield over_seeds(
-            "With phonetic features, half the hidden units do as well",
-            f"bits with a unit a phoneme and {2 * middle} hidden units, minus with features and {middle}",
-            bits["none", 2 * middle] - bits["phonetic", middle],
-            above=0,
+    error = partial(tables.by_seed, "distances", "error", model=PAPER)
+    yield OurClaim(
+        "Nonwords that are close to a word are harder to reject",
+        "template error at edit distance 1 minus that at 3 or more, points",
+        mean_of(error(distance=DISTANCES[0]) - error(distance=DISTANCES[-1])),
+        above=0,
+    )
+    others = tables.rows("positions", place=[-3, -2, -1, 1, 2, 3])
+    most = others.groupby("seed").surprisal.max() if len(others) else np.nan
+    yield OurClaim(
+        "Surprisal peaks at the vowel",
+        "bits at the first vowel minus the most at any other place",
+        mean_of(tables.by_seed("positions", "surprisal", place=0) - most),
+        above=0,
+    )
+
+    def slope(text: str, predictor: str) -> partial[Claim]:
+        measure = "bits a symbol for one standard deviation, the other predictors controlled"
+        return partial(
+            OurClaim, text, measure, mean_of(tables.by_seed("effects", "slope", predictor=predictor))
         )
-    bits = _wide(experiments["init_range"], "init_range", "bits")
-    yield over_seeds(
-        "Large initial weights impede learning",
-        f"bits with a range of {INIT_RANGES[-1]:g} minus with {INIT_RANGES[0]:g}",
-        bits[INIT_RANGES[-1]] - bits[INIT_RANGES[0]],
-        above=0,
-    )
-    bits = _wide(experiments["decay"], ["rate_decay", "rate"], "bits")
-    yield over_seeds(
-        "A decaying rate helps",
-        "bits with the better constant rate, 0.1 or 0.3, minus with 0.3 decaying",
-        bits[[(1, 0.1), (1, 0.3)]].min(axis=1) - bits[0.7, 0.3],
-        above=0,
-    )
-    bits = _wide(experiments["size_and_rate"], ["hidden", "rate"], "bits")
-    small_cost, large_cost = (bits[size, RATES[-1]] - bits[size, RATES[0]] for size in SIZES)
-    yield over_seeds(
-        "Larger hidden layers want smaller rates",
-        f"cost in bits of rate {RATES[-1]} over {RATES[0]}, at {SIZES[1]} hidden units minus at {SIZES[0]}",
-        large_cost - small_cost,
-        above=0,
-    )
+
+    yield slope("Longer words are harder to predict, symbol for symbol", "length")(above=0)
+    yield slope("Frequent words are easier to predict", "log frequency")(below=0)
+    yield slope("Words with many neighbours are easier to predict", "neighbours")(below=0)
 
 
-def _search(trail: pd.DataFrame) -> Iterator[Finding]:
-    best = trail["best"].iloc[-1]
-    yield judge("Doubling and halving settles on 20 to 80 hidden units", "units", best, above=19, below=81)
-
-
-def _pool(table: pd.DataFrame) -> Iterator[Finding]:
-    yield over_seeds(
+def _training(tables: Tables) -> Claims:
+    trail = tables.rows("search")
+    settled = exactly(trail.best.iloc[-1]) if len(trail) else Estimate()
+    yield Claim("Doubling and halving settles on 20 to 80 hidden units", "units", settled, above=19, below=81)
+    member = partial(tables.by_seed, "pool", "bits")
+    yield Claim(
         "The member that validation words choose beats its pool's typical member",
         "members' mean test bits minus the chosen one's",
-        table.groupby("seed")["bits"].mean() - table[table["chosen"]].set_index("seed")["bits"],
+        mean_of(member() - member(chosen=True)),
         above=0,
     )
+    bits, middle = partial(tables.by_seed, "settings", "bits"), FEATURE_SIZES[1]
+    featured = bits(variant="phonetic features", hidden=middle)
+    constant = np.minimum(*(bits(variant="constant rate", rate=rate) for rate in RATES[:2]))
+    small_cost, large_cost = (
+        bits(experiment="size", hidden=size, rate=RATES[-1])
+        - bits(experiment="size", hidden=size, rate=RATES[0])
+        for size in SIZES
+    )
+    for text, measure, values in (
+        (
+            "Phonetic features help a small hidden layer",
+            f"bits saved by features at {middle} hidden units",
+            bits(variant="a unit a phoneme", hidden=middle) - featured,
+        ),
+        (
+            "With phonetic features, half the hidden units do as well",
+            f"bits with a unit a phoneme and {2 * middle} hidden units, minus with features and {middle}",
+            bits(variant="a unit a phoneme", hidden=2 * middle) - featured,
+        ),
+        (
+            "Large initial weights impede learning",
+            f"bits with a range of {INIT_RANGES[-1]:g} minus with {INIT_RANGES[0]:g}",
+            bits(init_range=INIT_RANGES[-1]) - bits(experiment="init_range", init_range=INIT_RANGES[0]),
+        ),
+        (
+            "A decaying rate helps",
+            "bits with the better constant rate, 0.1 or 0.3, minus with 0.3 decaying",
+            constant - bits(variant="decaying rate"),
+        ),
+        (
+            "Larger hidden layers want smaller rates",
+            f"cost in bits of rate {RATES[-1]} over {RATES[0]}, at {SIZES[1]} hidden units minus at "
+            f"{SIZES[0]}",
+            large_cost - small_cost,
+        ),
+    ):
+        yield Claim(text, measure, mean_of(values), above=0, source="prediction")
 
 
-def _long_words(table: pd.DataFrame) -> Iterator[Finding]:
-    for model, name in (("logistic", "The paper's network"), ("softmax", "A softmax network")):
-        saved = table["trigram"] - table[model]
-        mean, low, high = mean_interval(saved)
-        yield judge(
-            f"{name} predicts English words of any length better than the trigram",
-            "bits a symbol saved, mean over held-out words",
-            mean,
-            (low, high),
+def _ratings(tables: Tables) -> Claims:
+    for sheet, rows in tables["ratings"].groupby("sheet", sort=False) if "ratings" in tables else ():
+        items = rows.pivot(index=["form", "rating"], columns="model", values="score").reset_index("rating")
+        r = items.corr().rating.drop("rating")
+        best, random = r.drop(POOL).idxmax(), stream(1, "rated items")
+        values = items[["rating", POOL, best]].to_numpy()
+        samples = (values[random.randint(len(values), size=len(values))] for _ in range(RESAMPLES))
+        # A resample of a few items may hold a single rating, and then has no correlation.
+        with np.errstate(invalid="ignore", divide="ignore"):
+            pool, baseline = np.transpose([np.corrcoef(sample.T)[0, 1:] for sample in samples])
+        yield OurClaim(
+            f"The pool's scores rise with the ratings in {sheet}",
+            "Pearson's r, items resampled",
+            Estimate(r[POOL], *np.nanpercentile(pool, [2.5, 97.5])),
             above=0,
         )
+        yield OurClaim(
+            f"The pool predicts the ratings in {sheet} better than the best baseline",
+            f"the pool's r minus that of {best}, items resampled",
+            Estimate(r[POOL] - r[best], *np.nanpercentile(pool - baseline, [2.5, 97.5])),
+            above=0,
+        )
+
+
+TOPICS = {
+    "successors": _successors,
+    "knowledge": _knowledge,
+    "training": _training,
+    "baselines": _baselines,
+    "ratings": _ratings,
+}

@@ -11,9 +11,7 @@ from wordsim._core import checks, limits
 from wordsim.errors import InputError
 from wordsim.lexicons import Items
 from wordsim.phonotactics import PhonotacticModel
-from wordsim.phonotactics.predictor import lexicon_of
 from wordsim.sweep import Pool
-from wordsim.sweep.pool import seed_list
 
 # A bound is close enough when it is within this factor of the best size.
 RESOLUTION = 1.5
@@ -46,22 +44,43 @@ def search_hidden_size(
     jobs: int | None = None,
     progress: bool = False,
 ) -> HiddenSizeSearch:
-    """Start from the size of `model`, and judge each size by a pool's mean loss on validation words.
+    """Find a good number of hidden units by doubling and halving, as Stoianov and Nerbonne did.
 
-    Twice the units must gain `tolerance` bits a symbol to count as better.
+    Parameters
+    ----------
+    model : PhonotacticModel
+        The search starts from its size, and keeps its other parameters.
+    lexicon, validation : list of str, DataFrame or Lexicon
+        The words to train on, and those on which a pool's mean loss judges each size.
+    seeds : int or list of int
+        The members of each pool.
+    epochs : int, optional
+    smallest, largest : int
+        The limits of the search.
+    tolerance : float
+        The bits a symbol that twice the units must gain to count as better.
+    jobs : int, optional
+        The number of threads. By default, one for each core.
+    progress : bool
+        Whether to show bars on standard error.
+
+    Returns
+    -------
+    HiddenSizeSearch
+        The best size as `hidden`, the bounds `low` and `high`, and the `trail` of sizes tried.
     """
     if not isinstance(model, PhonotacticModel):
         raise InputError(f"model must be a PhonotacticModel, not {model!r:.60}")
     checks.whole("largest", largest, checks.whole("smallest", smallest, 1), limits.LAYER_UNITS)
     checks.number("tolerance", tolerance, 0)
-    words, members = lexicon_of(lexicon, model.form), seed_list(seeds)
+    words, members = model.as_lexicon(lexicon), Pool(model, seeds).seeds
 
     def loss(hidden: int) -> float:
         pool = Pool(model.with_parameters(hidden=hidden), members)
         pool.fit(words, epochs, jobs=jobs, progress=progress)
         return float(np.mean([member.loss(validation) for member in pool]))
 
-    return narrow(loss, min(max(model.hidden, smallest), largest), smallest, largest, tolerance)
+    return narrow(loss, min(max(model.settings["hidden"], smallest), largest), smallest, largest, tolerance)
 
 
 def narrow(

@@ -1,5 +1,6 @@
-"""Seidenberg and McClelland (1989): every simulation, over seeds."""
+"""Seidenberg and McClelland (1989): every simulation, over seeds, and what later readers add."""
 
-from wordsim.studies.reading.study import reproduce_reading
+from wordsim.studies.reading import claims, design
+from wordsim.studies.runner import Study
 
-__all__ = ["reproduce_reading"]
+STUDY = Study("reading", design.design, claims.claims)

@@ -1,7 +1,7 @@
 """The items of the study: from the user's sheets where they serve, and otherwise made from the lexicon."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 import pandas as pd
@@ -10,16 +10,15 @@ from wordsim._core.randomness import stream
 from wordsim.errors import listing
 from wordsim.lexicons import Lexicon
 from wordsim.lexicons.bodies import split_rime, split_spellings, word_classes
-from wordsim.phonology.notation import ARPABET, vowels
-from wordsim.reading import matched_sets, nonwords
-from wordsim.reading.stimuli import CLASSES, frequency_bands
+from wordsim.phonology import ARPABET
+from wordsim.reading import frequency_bands, matched_sets, nonwords
 from wordsim.studies.reading.sheets import CONTRASTS, Sheet, understand, with_bands
 
 # A mean of fewer items says more about the items than about their class.
 FEWEST = 8
 WORD_COLUMNS = ["source", "contrast", "band", "condition", "word", "phonemes"]
 NONWORD_COLUMNS = ["source", "condition", "word", "phonemes", "analogy", "accepted"]
-TIMED_COLUMNS = ["source", "timed_by", "effect", "people_ms", "is_test", "word", "phonemes"]
+TIMED_COLUMNS = ["sheet", "timed_by", "contrast", "band", "people_ms", "condition", "word", "phonemes"]
 BUILT = "made from the lexicon"
 # A spelling, the phoneme that its silent letter would have, and how many phonemes would follow that.
 SILENT_LETTERS = (
@@ -31,7 +30,10 @@ MISCODED = 14
 
 @dataclass(frozen=True)
 class Materials:
+    """The lexicon, and the tables of items that every reader of the study faces."""
+
     lexicon: Lexicon
+    in_arpabet: bool
     # The lexicon's word, phonemes, band and classes.
     entries: pd.DataFrame
     words: pd.DataFrame
@@ -43,20 +45,25 @@ class Materials:
     miscoded: pd.DataFrame
     notes: tuple[str, ...]
 
+    @property
+    def regularizable(self) -> pd.DataFrame:
+        """The exception words for which a regular reading is known."""
+        words = self.words.dropna(subset="regularized")
+        return words[(words.condition == "exception") & (words.regularized != words.phonemes)]
 
-def gather(lexicon: Lexicon, stimuli: Sequence[pd.DataFrame], inventory: tuple[str, ...]) -> Materials:
+
+def gather(lexicon: Lexicon, stimuli: Mapping[str, pd.DataFrame]) -> Materials:
+    """Take each set of items from the user's sheets if one has it, and otherwise make it."""
+    in_arpabet = set(lexicon.inventory) <= set(ARPABET)
     entries = word_classes(lexicon).assign(
         word=list(map(str, lexicon.sequences("letters"))),
         phonemes=list(map(" ".join, lexicon.sequences("phonemes"))),
         band=frequency_bands(lexicon),
     )
-    names = [str(frame.attrs.get("name", f"sheet {number}")) for number, frame in enumerate(stimuli, 1)]
-    # Two folders may hold files of one name.
-    names = [name if names.count(name) == 1 else f"{name} ({number})" for number, name in enumerate(names, 1)]
-    understood = (
-        understand(frame, name, lexicon, inventory) for frame, name in zip(stimuli, names, strict=True)
-    )
-    sheets = list(filter(None, understood))
+    inventory = ARPABET if in_arpabet else lexicon.inventory
+    sheets = [
+        sheet for name, frame in stimuli.items() if (sheet := understand(frame, name, lexicon, inventory))
+    ]
     built = matched_sets(lexicon)
     words = _words(lexicon, [sheet for sheet in sheets if sheet.kind == "words"], built)
     words = words.merge(entries[["word", "phonemes", "regularized"]].drop_duplicates(), "left")
@@ -74,8 +81,8 @@ def gather(lexicon: Lexicon, stimuli: Sequence[pd.DataFrame], inventory: tuple[s
     if len(novel):
         notes.append(f"Nonwords: {listing(novel.source.unique())}.")
     if len(timed):
-        notes.append(f"People's latencies: {listing(timed.effect.unique(), 30)}.")
-    used = {*words.source, *novel.source, *timed.source, *timed.timed_by}
+        notes.append(f"People's latencies: {listing(timed.timed_by.unique(), 30)}.")
+    used = {*words.source, *novel.source, *timed.sheet, *timed.timed_by}
     if lacking := [
         f"{sheet.left_out} of {sheet.name}" for sheet in sheets if sheet.left_out and sheet.name in used
     ]:
@@ -83,20 +90,23 @@ def gather(lexicon: Lexicon, stimuli: Sequence[pd.DataFrame], inventory: tuple[s
             "Items left out, being words that the lexicon lacks, or nonwords that it has or that have no "
             f"phonemes: {listing(lacking, 30)}."
         )
-    if unused := [name for name in names if name not in used]:
+    if unused := [name for name in stimuli if name not in used]:
         notes.append(
             f"Not used: {listing(unused, 30)}. A sheet needs latencies, or nonwords with their phonemes, "
             f"or at least {FEWEST} rare words of the lexicon in a condition that no other sheet supplies."
         )
-    return Materials(
-        lexicon, entries, words, novel, timed, _silent(entries), _miscoded(entries, lexicon), tuple(notes)
-    )
+    if not in_arpabet:
+        notes.append('Wickelfeatures are for ARPAbet, so these sounds were coded with sound="triples".')
+    if lexicon.frequencies is None:
+        notes.append("The lexicon has no frequencies, so all its words count as rare.")
+    silent, miscoded = _silent(entries), _miscoded(entries, lexicon)
+    return Materials(lexicon, in_arpabet, entries, words, novel, timed, silent, miscoded, tuple(notes))
 
 
 def _words(lexicon: Lexicon, sheets: list[Sheet], built: pd.DataFrame) -> pd.DataFrame:
     """For each contrast, the sheet that fills the most bands, or else the sets that were made."""
     chosen: list[pd.DataFrame] = []
-    for name in (*CLASSES, "neighborhood"):
+    for name in CONTRASTS:
         test, offers = CONTRASTS[name][0], []
         for sheet in sheets:
             rows = with_bands(sheet.contrast(name), lexicon)
@@ -127,7 +137,7 @@ def _full_bands(rows: pd.DataFrame) -> pd.DataFrame:
 def _nonwords(
     lexicon: Lexicon, sheets: list[Sheet], words: pd.DataFrame, built: pd.DataFrame
 ) -> pd.DataFrame:
-    vowel_sounds = frozenset(vowels(lexicon.inventory))
+    vowel_sounds = frozenset(lexicon.vowels)
     exceptions = words[words.condition == "exception"]
     rimes = {
         spelling.body: split_rime(tuple(phonemes.split()), vowel_sounds)[1]
@@ -154,7 +164,7 @@ def _nonwords(
     return pd.concat([table[NONWORD_COLUMNS] for table in tables], ignore_index=True)
 
 
-def _timed(sheet: Sheet, sheets: list[Sheet]) -> Iterator[tuple[str, str, str, float, bool, str, str]]:
+def _timed(sheet: Sheet, sheets: list[Sheet]) -> Iterator[tuple[object, ...]]:
     """A sheet's effects, timed by its own latencies or by a sheet of means for the same conditions."""
     if sheet.kind == "means":
         return
@@ -174,9 +184,8 @@ def _timed(sheet: Sheet, sheets: list[Sheet]) -> Iterator[tuple[str, str, str, f
                 effect = (
                     times.rt_ms[times.condition == test].mean() - times.rt_ms[times.condition != test].mean()
                 )
-                label = f"{sheet.name} ({name}{f', {band!s}' if band else ''})"
-                for condition, word, phonemes in zip(rows.condition, rows.word, rows.phonemes, strict=True):
-                    yield sheet.name, clock.name, label, effect, condition == test, word, phonemes
+                for item in zip(rows.condition, rows.word, rows.phonemes, strict=True):
+                    yield sheet.name, clock.name, name, band, effect, *item
 
 
 def _silent(entries: pd.DataFrame) -> pd.DataFrame:
@@ -195,7 +204,7 @@ def _silent(entries: pd.DataFrame) -> pd.DataFrame:
 
 def _miscoded(entries: pd.DataFrame, lexicon: Lexicon) -> pd.DataFrame:
     """Rare regular words, each with a wrong vowel drawn at random."""
-    draws, vowel_sounds = stream(1, "miscoded words"), vowels(lexicon.inventory)
+    draws, vowel_sounds = stream(1, "miscoded words"), frozenset(lexicon.vowels)
     rare = entries[
         (entries.word_class == "regular") & (entries.band == "low") & ~entries.word.duplicated(False)
     ]
@@ -206,6 +215,6 @@ def _miscoded(entries: pd.DataFrame, lexicon: Lexicon) -> pd.DataFrame:
     for text in chosen.phonemes:
         onset, (vowel, *coda) = split_rime(tuple(text.split()), vowel_sounds)
         rivals.append(
-            " ".join([*onset, draws.choice([other for other in vowel_sounds if other != vowel]), *coda])
+            " ".join([*onset, draws.choice([other for other in lexicon.vowels if other != vowel]), *coda])
         )
     return chosen[["word", "phonemes"]].assign(rival=rivals)

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from wordsim.lexicons import Lexicon
-from wordsim.lexicons.items import numbers, spellings, split_phonemes
-from wordsim.reading.stimuli import CLASSES, frequency_bands
+from wordsim.errors import collected_warnings
+from wordsim.lexicons import Lexicon, resolve_items
+from wordsim.reading import CLASSES, frequency_bands
 from wordsim.tables import columns
 
 LATENCY_NAMES = ("rtms", "rt", "latency", "latencyms", "meanrt", "reactiontime")
@@ -21,8 +21,10 @@ CONTRASTS = {name: (name, "control") for name in (*CLASSES, "inconsistent")} | {
 
 @dataclass(frozen=True)
 class Sheet:
-    """`kind` is "words", "nonwords" or "means". `rows` has label, band and rt_ms and, unless they are means,
-    word, phonemes and accepted."""
+    """A sheet of "words", "nonwords" or "means".
+
+    `rows` has label, band and rt_ms and, unless they are means, word, phonemes and accepted.
+    """
 
     name: str
     kind: str
@@ -43,39 +45,30 @@ class Sheet:
 
 def understand(frame: pd.DataFrame, name: str, lexicon: Lexicon, inventory: tuple[str, ...]) -> Sheet | None:
     """A sheet of words that the lexicon has, of nonwords with their phonemes, or of mean latencies."""
-    labels, bands = _conditions(frame)
+    items, (labels, bands) = resolve_items(frame), _conditions(frame)
     latency = columns.find(frame, LATENCY_NAMES)
     rows = pd.DataFrame({"label": labels, "band": bands}, dtype=str)
-    rows["rt_ms"] = np.nan if latency is None else numbers(frame, latency)
-    if columns.role(frame, "word") is None:
+    rows["rt_ms"] = np.nan if latency is None else items.numbers(str(latency))
+    if not items.has("word"):
         return Sheet(name, "means", rows) if any(labels) and latency is not None else None
-    rows["word"] = words = spellings(frame)
-    known = np.array([word in lexicon.lookup for word in words], bool)
-    kind = "words" if 2 * known.sum() > len(words) else "nonwords"
+    rows["word"] = items.spellings
+    known = rows.word.map(lexicon.lookup.__contains__).to_numpy(bool)
+    kind = "words" if 2 * known.sum() > len(rows) else "nonwords"
     if not any(labels) and kind == "words":
         return None
-    given = columns.role(frame, "phonemes")
-    own = [""] * len(frame) if given is None else columns.texts(frame, given)
-    if kind == "words":
-        # A word is scored against what the reader was taught. The sheet decides only between homographs.
-        taught = [lexicon.lookup.get(word) for word in words]
-        own = [
-            text if found and not sounds else ""
-            for text, found, sounds in zip(own, known, taught, strict=True)
-        ]
-        phonemes = [
-            " ".join(sounds or ()) or text
-            for sounds, text in zip(taught, _split(own, inventory, frame), strict=True)
-        ]
-    else:
-        phonemes = _split(
-            ["" if found else text for text, found in zip(own, known, strict=True)], inventory, frame
-        )
-    rows["phonemes"] = rows["accepted"] = phonemes
-    if kind == "nonwords" and (accepted := columns.find(frame, ["accepted"])) is not None:
-        options = pd.Series(columns.texts(frame, accepted)).str.split("|").explode()
-        options = pd.Series(_split(options.tolist(), inventory, frame.iloc[options.index]), options.index)
-        rows["accepted"] = rows.phonemes + "|" + options.groupby(level=0).agg("|".join)
+    # A word is scored against what the reader was taught. The sheet decides only between homographs.
+    taught = [" ".join(lexicon.lookup.get(word) or ()) for word in rows.word]
+    rows["phonemes"] = taught if kind == "words" else ""
+    asked = np.flatnonzero(known & (rows.phonemes == "") if kind == "words" else ~known)
+    if items.has("phonemes") and len(asked):
+        # The study's notes count the items that have no phonemes.
+        with collected_warnings():
+            given = items.take(asked).pronunciations(inventory)
+        rows.loc[asked, "phonemes"] = [" ".join(phonemes or ()) for phonemes in given]
+    rows["accepted"] = rows.phonemes
+    if kind == "nonwords" and columns.find(frame, ["accepted"]) is not None:
+        readings = items.pronunciations_in("accepted", inventory)
+        rows["accepted"] += ["".join("|" + " ".join(reading) for reading in cell) for cell in readings]
     usable = rows[rows.phonemes != ""]
     return Sheet(name, kind, usable, len(rows) - len(usable)) if len(usable) else None
 
@@ -84,11 +77,6 @@ def with_bands(rows: pd.DataFrame, lexicon: Lexicon) -> pd.DataFrame:
     """Give the words that have no band the one of their frequency in the lexicon."""
     bands = pd.Series(frequency_bands(lexicon)).groupby(list(lexicon.words or ())).first()
     return rows.assign(band=rows.band.where(rows.band != "", rows.word.map(bands)))
-
-
-def _split(texts: list[str], inventory: tuple[str, ...], frame: pd.DataFrame) -> list[str]:
-    texts = ["" if text in columns.MISSING else text for text in texts]
-    return list(map(" ".join, split_phonemes(texts, inventory, frame, frame.attrs.get("notation"))))
 
 
 def _conditions(frame: pd.DataFrame) -> tuple[list[str], list[str]]:

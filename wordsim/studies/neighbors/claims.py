@@ -1,0 +1,151 @@
+"""The claims about neighbours, each decided from the study's tables."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import pandas as pd
+
+from wordsim.neighbors.toy_networks import TABLE_A1
+from wordsim.studies.findings import Claim, Claims, Estimate, exactly, mean_of
+from wordsim.studies.neighbors.experiments import EFFECTS, NOISE
+from wordsim.studies.results import Tables
+
+TABLE_ONE = {
+    "visual": "Neighbours speed written word recognition",
+    "frequent_neighbor": "More frequent neighbours slow written word recognition",
+    "spoken": "Neighbours slow spoken word recognition",
+    "production": "Neighbours speed word production",
+    "near_recognition": "A near semantic neighbour slows recognition",
+    "distant_recognition": "Distant semantic neighbours speed recognition",
+    "near_production": "A near semantic neighbour slows production",
+    "distant_production": "Distant semantic neighbours speed production",
+}
+UNITS = {
+    "frequent_neighbor": "cycles, with minus without",
+    "transposed_neighbor": "cycles, with minus without",
+    "clustering": "cycles, fully clustered minus unclustered",
+}
+# What the paper's "almost" is taken to mean, in per cent.
+ALMOST_ALL = 90
+
+
+def claims(tables: Tables) -> Iterator[tuple[str, Claim]]:
+    """Every claim under its topic."""
+    return ((topic, claim) for topic, claims_of in TOPICS.items() for claim in claims_of(tables))
+
+
+def _signed(text: str, measure: str, estimate: Estimate, sign: int) -> Claim:
+    return Claim(text, measure, estimate, above=0) if sign > 0 else Claim(text, measure, estimate, below=0)
+
+
+def _simulations(tables: Tables) -> Claims:
+    effects = tables["effects"]
+    text = "One network gives all eight effects of neighbours, helpful and harmful"
+    yield Claim(text, "effects with the published sign", exactly(effects.holds.sum()), above=7, published=8)
+    changes = effects.test_cycles - effects.control_cycles
+    for name, change, sign in zip(effects.effect, changes, effects.published_sign, strict=True):
+        yield _signed(TABLE_ONE[name], "cycles, test minus control", exactly(change), sign)
+    shared, unshared = -tables["phonemes"].effect
+    yield Claim(
+        "In production, the shared phoneme gains most",
+        "cycles gained by the shared phoneme minus those gained by the other",
+        exactly(shared - unshared),
+        above=0,
+    )
+    yield Claim("In production, the unshared phoneme gains too", "cycles gained", exactly(unshared), above=0)
+
+
+def _principle(tables: Tables) -> Claims:
+    peaks, harmful = tables["effects"].neighbor_peak, tables["effects"].published_sign > 0
+    yield Claim(
+        "Across the eight effects, harmful neighbours are more active than helpful ones",
+        "lowest peak of a harmful neighbour minus highest peak of a helpful one",
+        exactly(peaks[harmful].min() - peaks[~harmful].max()),
+        above=0,
+    )
+    yield Claim(
+        "The effects need sigmoid inhibition",
+        "most effects that plain inhibition gives, over 1,000 settings",
+        exactly(tables["plain_inhibition"].effects.max()),
+        below=8,
+    )
+    curves = tables["principle"]
+    yield Claim(
+        "Weakly active neighbours help",
+        "% of trials that are speeded, of those whose neighbours peak below 0.1",
+        exactly(100 * curves.effect[curves.neighbor_peak.between(0, 0.1, "neither")].lt(0).mean()),
+        above=99,
+        source="prediction",
+    )
+    for task, curve in curves.groupby("task", sort=False):
+        yield Claim(
+            f"Strongly active neighbours hinder, in the {task} task",
+            "effect in cycles of the most active neighbours that still allow a response",
+            exactly(curve.effect.iloc[curve.neighbor_peak.argmax()]),
+            above=0,
+            source="prediction",
+        )
+
+
+def _robustness(tables: Tables) -> Claims:
+    single, survives = tables["one_at_a_time"], tables["joint_sample"][list(TABLE_ONE)] == "survives"
+    in_table, retuned = single.parameter.isin(list(TABLE_A1)), single.effects_retuned == 8
+
+    def almost_all(text: str, kept: "pd.Series[bool]") -> Claim:
+        return Claim(text, f"% of {len(kept):,} settings", exactly(100 * kept.mean()), above=ALMOST_ALL)
+
+    yield almost_all(
+        "All effects survive a change of up to 50% in any one weight or decay", single.effects[in_table] == 8
+    )
+    yield almost_all(
+        "All effects survive any one such change if the frequency factor is retuned", retuned[in_table]
+    )
+    yield almost_all(
+        "The sigmoid's steepness and crossover are not critical, given such retuning", retuned[~in_table]
+    )
+    yield Claim(
+        "The spoken effect does not depend on the overlap between phonemes",
+        "smallest effect in cycles, over overlaps of 0 to 15 cycles (the paper's is 6)",
+        exactly(tables["overlap"].effect.to_numpy().min()),
+        above=0,
+    )
+    for text, kept in (
+        ("All effects survive changes of up to 50% in all weights and decays at once", survives),
+        (
+            "The seven effects that need no frequency factor survive joint changes",
+            survives.drop(columns="frequent_neighbor"),
+        ),
+    ):
+        yield replace(almost_all(text, kept.all(axis=1)), source="ours")
+    yield Claim(
+        "Distant semantic neighbours help even when each shares different features",
+        "cycles, test minus control, in the task where they help more",
+        exactly(tables["scattered_features"].effect.to_numpy().min()),
+        below=0,
+        source="ours",
+    )
+
+
+def _real_size(tables: Tables) -> Claims:
+    for effect in EFFECTS:
+        rows = tables.rows("real_effects", task=effect.task, predictor=effect.label)
+        estimate = Estimate(*rows[["slope", "low", "high"]].iloc[0]) if len(rows) else Estimate()
+        measure = UNITS.get(effect.predictor, "cycles for each doubling")
+        yield replace(
+            _signed(f"In a real lexicon, {effect.claim}", measure, estimate, effect.sign), source="prediction"
+        )
+    yield Claim(
+        "In a real lexicon, with noise, neighbours make production less error-prone",
+        f"percentage points of errors for each doubling, with noise of {NOISE}",
+        mean_of(tables.by_seed("noisy_production", "effect")),
+        below=0,
+        source="ours",
+    )
+
+
+TOPICS = {
+    "simulations": _simulations,
+    "principle": _principle,
+    "robustness": _robustness,
+    "real size": _real_size,
+}

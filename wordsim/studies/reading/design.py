@@ -1,0 +1,111 @@
+"""The readers of the study: the paper's for every seed, and its variants for the first few."""
+
+from dataclasses import replace
+from functools import partial
+
+import pandas as pd
+
+from wordsim.errors import listing
+from wordsim.lexicons import english
+from wordsim.reading import ReadingModel
+from wordsim.studies.reading import experiments
+from wordsim.studies.reading.materials import Materials, gather
+from wordsim.studies.runner import SIDE_SEEDS, Design, Outcome, Request, for_each_seed, joined, labelled
+
+EPOCHS = (5, 10, 20, 30, 40, 60, 80, 100, 150, 200, 250)
+STANDARD = "standard"
+SMALL = "100 hidden units"
+SLOW = "half the learning rate"
+BROAD = "square-root frequencies"
+MISCODING = "miscoded words"
+SLOTS = "onset-vowel-coda"
+
+
+def design(request: Request) -> Design:
+    """Plan the study, on the built-in English monosyllables unless the user gave a lexicon."""
+    materials = gather(request.lexicon or english(), request.sheets)
+    variants = {
+        SLOW: partial(_variant, SLOW, {"rate": 0.025}),
+        MISCODING: _taught_miscoded_words,
+        SMALL: partial(_variant, SMALL, {"hidden": 100}),
+        SLOTS: _with_slots,
+    }
+    planned = for_each_seed("the paper's reader", partial(_standard, materials), request.seeds)
+    for name, variant in variants.items():
+        planned += for_each_seed(
+            f"the reader ({name})", partial(variant, materials), request.seeds[:SIDE_SEEDS]
+        )
+    notes = [*materials.notes]
+    if len(request.seeds) > SIDE_SEEDS:
+        notes.append(f"These readers have seeds 1 to {SIDE_SEEDS} only: {listing([BROAD, *variants], 20)}.")
+    return Design(planned, [materials.lexicon], notes)
+
+
+def _papers_reader(materials: Materials, seed: int) -> ReadingModel:
+    return ReadingModel(coding="triples", sound=None if materials.in_arpabet else "triples", seed=seed)
+
+
+def _standard(materials: Materials, seed: int) -> Outcome:
+    reader = _papers_reader(materials, seed)
+    tables = _learn(reader, materials)
+    tables |= experiments.misreadings(reader, materials) | experiments.nonwords(reader, materials)
+    tables |= {
+        "regularizations": experiments.rivalry(reader, materials.regularizable, "regularized"),
+        "silent_letters": experiments.rivalry(reader, materials.silent, "rival"),
+        "effect_sizes": experiments.effect_sizes(reader, materials),
+        "priming": experiments.priming(reader),
+        "hidden_units": experiments.hidden_units(reader),
+        "lesions": experiments.lesions(reader, materials),
+        "free_reading": experiments.free_reading(reader, materials.nonwords),
+    }
+    tables["effects"] = experiments.beside_others(tables["effects"], materials)
+    tables |= experiments.decisions(tables["words"], tables["nonwords"])
+    outcomes = [labelled(tables, reader=STANDARD)]
+    if seed <= SIDE_SEEDS and materials.lexicon.frequencies is not None:
+        outcomes.append(_with_broad_frequencies(materials, seed, reader.trials_))
+    return joined(outcomes)
+
+
+def _variant(name: str, changes: dict[str, float], materials: Materials, seed: int) -> Outcome:
+    return labelled(
+        _learn(_papers_reader(materials, seed).with_parameters(**changes), materials), reader=name
+    )
+
+
+def _with_broad_frequencies(materials: Materials, seed: int, trials: int) -> Outcome:
+    """Its epochs are shorter, so it trains until it has had the standard reader's trials."""
+    reader = (
+        _papers_reader(materials, seed).with_parameters(weighting="sqrt").fit(materials.lexicon, EPOCHS[-1])
+    )
+    if reader.trials_:
+        reader.resume(max(reader.epochs_, round(reader.epochs_ * trials / reader.trials_)))
+    return labelled(experiments.skill(reader, materials), reader=BROAD)
+
+
+def _taught_miscoded_words(materials: Materials, seed: int) -> Outcome:
+    miscoded = materials.miscoded
+    if miscoded.empty:
+        return {}
+    taught = miscoded.rival.reindex(materials.entries.index).fillna(materials.entries.phonemes)
+    lexicon = replace(materials.lexicon, phonemes=tuple(tuple(text.split()) for text in taught))
+    reader = _papers_reader(materials, seed).fit(lexicon, EPOCHS[-1])
+    table = experiments.rivalry(reader, miscoded, "rival")
+    table["corrected"] = reader.score(miscoded[["word", "phonemes"]]).correct & table.preference.gt(0)
+    return labelled({"miscoded": table}, reader=MISCODING)
+
+
+def _with_slots(materials: Materials, seed: int) -> Outcome:
+    if materials.nonwords.empty:
+        return {}
+    reader = ReadingModel(coding=SLOTS, seed=seed).fit(materials.lexicon)
+    return labelled({"free_reading": experiments.free_reading(reader, materials.nonwords)}, reader=SLOTS)
+
+
+def _learn(reader: ReadingModel, materials: Materials) -> Outcome:
+    reader.fit(materials.lexicon, 0)
+    curves = pd.concat([experiments.learning(reader.resume(epoch), materials) for epoch in EPOCHS])
+    return {
+        "learning": curves,
+        "learning_effects": experiments.effects(curves, "epoch"),
+        **experiments.skill(reader, materials),
+    }
