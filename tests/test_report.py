@@ -90,7 +90,7 @@ def test_a_report_replaces_an_earlier_one_and_spares_the_users_files(results, fo
 def test_a_comparison_is_drawn_with_its_baseline(tmp_path):
     english = ws.lexicons.english()
     items = english.to_frame().assign(
-        rating=lambda table: table.word.str.len(), half=lambda table: table.index % 2
+        rating=lambda table: table.word.str.len(), half=lambda table: (table.index % 2).astype(str)
     )
     table = ws.compare({"$a$": ws.NGramModel(2).fit(english)}, items, "rating", by="half")
     ax = ws.report.plot_comparison(table, new_figure().add_subplot())

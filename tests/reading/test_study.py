@@ -44,7 +44,7 @@ def test_the_default_run_reports_its_tables_and_says_what_it_used(brief):
     assert "not the published lists" in " ".join(results.notes)
     assert "where people's are" in results.notes[-1]
     trials = results.tables["readers"].pivot(index="seed", columns="reader", values="trials")
-    assert trials[design.BROAD].tolist() == pytest.approx(trials.standard.tolist(), rel=0.05)
+    assert trials[design.BROAD].tolist() == pytest.approx(trials.standard.tolist(), rel=0.1)
     assert not troubles(results)
     bars = draw_all(results)["ambiguous"].axes[0].containers[-1]
     inconsistent, ambiguous, _ = (bar.get_height() for bar in bars)

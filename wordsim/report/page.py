@@ -55,7 +55,7 @@ def render_page(studies: Sequence[Results], drawings: Drawings, command: str | N
 
 
 def _chapter(chapter: Chapter, results: Results, drawings: Drawings) -> dict[str, Any]:
-    findings, sections, pictures = results.findings, [], {}
+    findings, sections, pictures = results.findings, [], dict[str, str]()
     for section in chapter.sections:
         own = {name: b64encode(svg).decode() for name, svg in drawings[results.study, section.topic].items()}
         rows = scoreboard(findings[findings.topic == section.topic])

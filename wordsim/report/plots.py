@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -50,7 +51,7 @@ def plot_bars(
     *,
     labels: Sequence[str] = (),
     possible: Range = ANY,
-    marks: Mapping[str, tuple[str, Mapping[str, object]]] = {"published": ("the paper", PAPER_MARK)},
+    marks: Mapping[str, tuple[str, Mapping[str, Any]]] = {"published": ("the paper", PAPER_MARK)},
     ax: Axes | None = None,
 ) -> Axes:
     """The mean of `y` for each `x`, with a bar for each series. `marks` are columns to show beside them."""

@@ -6,7 +6,7 @@ import pandas as pd
 
 from wordsim._core import checks
 from wordsim.errors import InputError
-from wordsim.lexicons import Items, as_lexicon
+from wordsim.lexicons import Lexicon, as_lexicon
 from wordsim.studies import neighbors, phonotactics, reading
 from wordsim.studies.results import Results
 from wordsim.studies.runner import Request
@@ -20,7 +20,7 @@ def reproduce(
     study: str | None = None,
     *,
     seeds: int = 10,
-    lexicon: Items | None = None,
+    lexicon: Lexicon | pd.DataFrame | None = None,
     stimuli: Sequence[pd.DataFrame] = (),
     jobs: int | None = None,
     progress: bool = False,

@@ -16,6 +16,8 @@ from wordsim.studies.findings import Claim, findings_table
 from wordsim.studies.results import Results, Tables
 
 Outcome = dict[str, pd.DataFrame]
+# The name by which a note calls it, and what runs it.
+Experiment = tuple[str, Callable[[], Outcome]]
 
 # A side experiment costs further training, so it gets no more seeds than this.
 SIDE_SEEDS = 3
@@ -32,9 +34,9 @@ class Request:
 
 @dataclass(frozen=True)
 class Design:
-    """A study's experiments, each with the name by which a note calls it, and notes on its materials."""
+    """A study's experiments, the lexicons that they use, and notes on its materials."""
 
-    experiments: Sequence[tuple[str, Callable[[], Outcome]]]
+    experiments: Sequence[Experiment]
     lexicons: Sequence[Lexicon]
     notes: Sequence[str]
 
@@ -65,9 +67,7 @@ class Study:
         return Results(self.name, findings, tables, lexicons, tuple(notes), len(request.seeds))
 
 
-def for_each_seed(
-    name: str, experiment: Callable[[int], Outcome], seeds: Iterable[int]
-) -> list[tuple[str, Callable[[], Outcome]]]:
+def for_each_seed(name: str, experiment: Callable[[int], Outcome], seeds: Iterable[int]) -> list[Experiment]:
     """An experiment for each seed, whose tables open with the column seed."""
 
     def run(seed: int) -> Outcome:
@@ -91,7 +91,7 @@ def joined(outcomes: Iterable[Outcome]) -> Outcome:
     return {name: pd.concat(tables, ignore_index=True) for name, tables in parts.items()}
 
 
-def _attempt(experiment: tuple[str, Callable[[], Outcome]]) -> tuple[Outcome, list[str]]:
+def _attempt(experiment: Experiment) -> tuple[Outcome, list[str]]:
     name, run = experiment
     with collected_warnings() as warnings:
         try:

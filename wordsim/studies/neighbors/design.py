@@ -5,14 +5,14 @@ from functools import partial
 from wordsim.lexicons import english_large
 from wordsim.studies.neighbors import experiments, simulations
 from wordsim.studies.neighbors.materials import Vocabulary
-from wordsim.studies.runner import Design, Request, for_each_seed
+from wordsim.studies.runner import Design, Experiment, Request, for_each_seed
 
 
 def design(request: Request) -> Design:
     """Plan the paper's simulations, and then real-size tasks: in large English unless a lexicon is given."""
     lexicon = request.lexicon or english_large()
     written, spoken = Vocabulary(lexicon, "letters"), Vocabulary(lexicon, "phonemes")
-    planned = [
+    planned: list[Experiment] = [
         ("the paper's simulations", simulations.table_one),
         ("the central principle", simulations.principle),
         ("the variations", simulations.variations),

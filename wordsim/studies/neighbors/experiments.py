@@ -75,7 +75,7 @@ def visual_world(lexicon: Lexicon) -> Outcome:
 
 def own_sheet(lexicon: Lexicon, name: str, sheet: pd.DataFrame) -> Outcome:
     """Displays are heard, and other lists of words are read."""
-    target, *others = (columns.find(sheet, [role]) is not None for role in DISPLAYS)
+    target, *others = (columns.find(sheet, [role]) is not None for role in DISPLAYS.columns)
     if target and any(others):
         return {f"stimuli_{name}": LexicalNetwork(lexicon, "phonemes", spread=0.8).visual_world(sheet)}
     return {f"stimuli_{name}": LexicalNetwork(lexicon).recognize(sheet, prefix="model_")}

@@ -60,9 +60,10 @@ class Vocabulary:
         pairs = list_neighbors(forms, forms, kinds=["substitution"], form=self.form)
         word, neighbor = pairs.index.to_numpy(), summed.index.get_indexer(pd.Index(pairs.neighbor))
         linked = csr_array((np.ones(len(word)), (word, neighbor)), shape=(len(forms), len(forms)))
-        count, triangles = linked.sum(axis=1), ((linked @ linked) * linked).sum(axis=1)
+        count = np.bincount(word, minlength=len(forms))
+        triangles = np.asarray(((linked @ linked) * linked).sum(axis=1))
         return table.assign(
-            neighbors=count.astype(int),
+            neighbors=count,
             distant_neighbors=count_neighbors(forms, forms, kinds=["double substitution"], form=self.form),
             frequent_neighbor=table.index.isin(word[frequency[neighbor] > frequency[word]]),
             transposed_neighbor=count_neighbors(forms, forms, kinds=["transposition"], form=self.form) > 0,

@@ -10,7 +10,7 @@ from wordsim.neighbors import neighbor_effects
 from wordsim.neighbors import toy_networks as toy
 from wordsim.neighbors.effects import complete
 from wordsim.neighbors.toy_networks import DENSE, LONE, NEIGHBOR, PARAMETERS, TABLE_A1, Trial
-from wordsim.networks.interactive import Run
+from wordsim.networks.interactive import CrossEntropy, Run
 from wordsim.studies.runner import Outcome
 
 SHOWN_CYCLES = 80
@@ -29,7 +29,7 @@ def table_one() -> Outcome:
     for name, effect in effects.items():
         test, control = (trial.run("words", SHOWN_CYCLES) for trial in (effect.test, effect.control))
         curves[name, "test"], curves[name, "control"] = test.readouts[0], control.readouts[0]
-        if name.endswith("_recognition"):
+        if isinstance(effect.test.until, CrossEntropy):
             meaning = dataclasses.replace(effect.test.until, pattern=toy.MEANINGS[name.partition("_")[0]][0])
             neighbor = dataclasses.replace(effect.test, until=meaning)
             curves[name, "neighbor"] = neighbor.run("words", SHOWN_CYCLES).readouts[0]

@@ -146,7 +146,7 @@ def _training(tables: Tables) -> Claims:
     )
     bits, middle = partial(tables.by_seed, "settings", "bits"), FEATURE_SIZES[1]
     featured = bits(variant="phonetic features", hidden=middle)
-    constant = np.minimum(*(bits(variant="constant rate", rate=rate) for rate in RATES[:2]))
+    constant = pd.concat([bits(variant="constant rate", rate=rate) for rate in RATES[:2]], axis=1).min(axis=1)
     small_cost, large_cost = (
         bits(experiment="size", hidden=size, rate=RATES[-1])
         - bits(experiment="size", hidden=size, rate=RATES[0])
@@ -187,7 +187,7 @@ def _ratings(tables: Tables) -> Claims:
     for sheet, rows in tables["ratings"].groupby("sheet", sort=False) if "ratings" in tables else ():
         items = rows.pivot(index=["form", "rating"], columns="model", values="score").reset_index("rating")
         r = items.corr().rating.drop("rating")
-        best, random = r.drop(POOL).idxmax(), stream(1, "rated items")
+        best, random = str(r.drop(POOL).idxmax()), stream(1, "rated items")
         values = items[["rating", POOL, best]].to_numpy()
         samples = (values[random.randint(len(values), size=len(values))] for _ in range(RESAMPLES))
         # A resample of a few items may hold a single rating, and then has no correlation.

@@ -88,7 +88,13 @@ def pool_selection(language: Language, seed: int) -> Outcome:
 def training_advice(language: Language, seed: int) -> Outcome:
     """Test bits of the paper's network with one or two parameters changed."""
     split = Split(language, seed)
-    usual = {"hidden": 40, "features": None, "init_range": 0.1, "rate": 0.3, "rate_decay": 0.7}
+    usual: dict[str, Any] = {
+        "hidden": 40,
+        "features": None,
+        "init_range": 0.1,
+        "rate": 0.3,
+        "rate_decay": 0.7,
+    }
     # Each trial has its experiment, the name of its line in a figure, and its changes.
     trials: list[tuple[str, str, dict[str, Any]]] = [
         *(("init_range", PAPER, {"init_range": size}) for size in INIT_RANGES),

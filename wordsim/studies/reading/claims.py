@@ -38,7 +38,7 @@ def _interaction(tables: Tables, contrast: str, reader: str = STANDARD) -> "pd.S
 def _effect_claim(tables: Tables, text: str, contrast: str, band: str) -> partial[Claim]:
     """A claim, still without its bounds, on a contrast's effect: beside the paper's and people's."""
     rows = tables.rows("effects", reader=STANDARD, contrast=contrast, band=band)
-    known = rows[["published", "people_ms"]].iloc[0].to_dict() if len(rows) else {}
+    known = {name: rows[name].iloc[0] for name in ("published", "people_ms") if len(rows)}
     measure, estimate = (
         f"error, {contrast} − control, {band} frequency",
         mean_of(_effect(tables, contrast, band)),

@@ -1,5 +1,6 @@
 """The readers of the study: the paper's for every seed, and its variants for the first few."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -24,7 +25,7 @@ SLOTS = "onset-vowel-coda"
 def design(request: Request) -> Design:
     """Plan the study, on the built-in English monosyllables unless the user gave a lexicon."""
     materials = gather(request.lexicon or english(), request.sheets)
-    variants = {
+    variants: dict[str, Callable[[Materials, int], Outcome]] = {
         SLOW: partial(_variant, SLOW, {"rate": 0.025}),
         MISCODING: _taught_miscoded_words,
         SMALL: partial(_variant, SMALL, {"hidden": 100}),
@@ -97,7 +98,7 @@ def _taught_miscoded_words(materials: Materials, seed: int) -> Outcome:
 def _with_slots(materials: Materials, seed: int) -> Outcome:
     if materials.nonwords.empty:
         return {}
-    reader = ReadingModel(coding=SLOTS, seed=seed).fit(materials.lexicon)
+    reader = ReadingModel(coding=SLOTS, seed=seed).fit(materials.lexicon, EPOCHS[-1])
     return labelled({"free_reading": experiments.free_reading(reader, materials.nonwords)}, reader=SLOTS)
 
 

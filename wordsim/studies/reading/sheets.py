@@ -64,7 +64,7 @@ def understand(frame: pd.DataFrame, name: str, lexicon: Lexicon, inventory: tupl
         # The study's notes count the items that have no phonemes.
         with collected_warnings():
             given = items.take(asked).pronunciations(inventory)
-        rows.loc[asked, "phonemes"] = [" ".join(phonemes or ()) for phonemes in given]
+        rows.loc[asked.tolist(), "phonemes"] = [" ".join(phonemes or ()) for phonemes in given]
     rows["accepted"] = rows.phonemes
     if kind == "nonwords" and columns.find(frame, ["accepted"]) is not None:
         readings = items.pronunciations_in("accepted", inventory)
