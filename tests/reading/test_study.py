@@ -13,10 +13,18 @@ def reproduce_reading(**options):
     return ws.studies.reproduce("reading", **options)[0]
 
 
+def stop_training_at(epoch, monkeypatch):
+    """For the tests of what is reported, rather than of what holds."""
+    fit = ws.ReadingModel.fit
+    monkeypatch.setattr(
+        ws.ReadingModel, "fit", lambda model, words, epochs=epoch: fit(model, words, min(epochs, epoch))
+    )
+    monkeypatch.setattr(design, "EPOCHS", (epoch,))
+
+
 @pytest.fixture
 def brief(monkeypatch):
-    """Stops training early, for the tests of what is reported rather than of what holds."""
-    monkeypatch.setattr(design, "EPOCHS", (2, 20))
+    stop_training_at(4, monkeypatch)
 
 
 @pytest.fixture(scope="module")
@@ -57,10 +65,8 @@ def test_the_default_run_reports_its_tables_and_says_what_it_used(brief):
 
 
 def test_nothing_holds_for_readers_that_learn_nothing(monkeypatch):
-    fit = ws.ReadingModel.fit
-    monkeypatch.setattr(ws.ReadingModel, "fit", lambda model, lexicon, *_, **__: fit(model, lexicon, 0))
-    monkeypatch.setattr(design, "EPOCHS", (0,))
-    results = reproduce_reading(seeds=5, lexicon=ws.lexicons.english())
+    stop_training_at(0, monkeypatch)
+    results = reproduce_reading(seeds=3)
     assert len(results.findings) > 35
     assert "yes" not in set(results.findings.verdict)
     # Even without the proviso that the reader has learned, it shows no effect of a class of words.

@@ -98,7 +98,7 @@ def _taught_miscoded_words(materials: Materials, seed: int) -> Outcome:
 def _with_slots(materials: Materials, seed: int) -> Outcome:
     if materials.nonwords.empty:
         return {}
-    reader = ReadingModel(coding=SLOTS, seed=seed).fit(materials.lexicon, EPOCHS[-1])
+    reader = ReadingModel(coding=SLOTS, seed=seed).fit(materials.lexicon)
     return labelled({"free_reading": experiments.free_reading(reader, materials.nonwords)}, reader=SLOTS)
 
 
