@@ -6,6 +6,7 @@ import os
 from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
+from zipfile import ZipFile
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -85,7 +86,7 @@ def read(path: FilePath) -> State:
     with open(path, "rb") as file:
         try:
             with np.lib.npyio.NpzFile(file) as archive:
-                unpacked = sum(entry.file_size for entry in archive.zip.infolist())
+                unpacked = sum(entry.file_size for entry in ZipFile(file).infolist())
                 most = limits.MODEL_FILE_PACKING * os.fstat(file.fileno()).st_size
                 checks.within_limit("its size unpacked, in bytes,", unpacked, most)
                 contents = _unflattened(archive[METADATA].tobytes(), cache(archive.__getitem__))

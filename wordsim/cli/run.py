@@ -65,7 +65,8 @@ def _as_table(verb: str, value: Any) -> "pd.DataFrame":
 
     if isinstance(value, dict):
         by_seed = {seed: _as_table(verb, own) for seed, own in value.items()}
-        return pd.concat(by_seed, names=["seed"]).reset_index("seed")
+        stacked: pd.DataFrame = pd.concat(by_seed, names=["seed"]).reset_index("seed")
+        return stacked
     if isinstance(value, pd.Series | pd.DataFrame):
         # An index without a name, or of the items' lines, says nothing that the rows do not.
         return pd.DataFrame(value).reset_index(drop=pd.api.types.is_integer_dtype(value.index))
