@@ -76,7 +76,7 @@ def test_naming_gives_the_baseline_the_first_phoneme(reader, timed):
     assert baseline["r2"] > 0.95 > 0.3 > ws.compare(reader, slow, "rt_ms", naming=False).iloc[-1]["r2"]
 
 
-@pytest.mark.parametrize("labels", [["1,5", "2,5"], ["noun", "verb"]])
+@pytest.mark.parametrize("labels", [["1,5", "2,5"], [1, 2], [False, True], ["noun", "verb"]])
 def test_a_covariate_of_numbers_or_categories_joins_the_baseline(reader, timed, labels):
     odd = np.arange(len(timed)) % 2
     sheet = timed.assign(rt_ms=timed["rt_ms"] + 9000 * odd, kind=np.array(labels)[odd])
@@ -129,11 +129,11 @@ def test_a_networks_wrong_answers_are_left_out(timed):
 
 
 def test_groups_are_compared_apart(reader, timed):
-    sheet = timed.assign(half=np.where(np.arange(len(timed)) % 2, "odd", "even"))
+    sheet = timed.assign(half=np.arange(len(timed)) % 2)
     table = ws.compare(reader, sheet, "rt_ms", by="half")
     pd.testing.assert_frame_equal(
-        table[table["half"] == "odd"].drop(columns="half").reset_index(drop=True),
-        ws.compare(reader, sheet[sheet["half"] == "odd"], "rt_ms"),
+        table[table["half"] == "1"].drop(columns="half").reset_index(drop=True),
+        ws.compare(reader, sheet[sheet["half"] == 1], "rt_ms"),
     )
 
 

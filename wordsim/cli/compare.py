@@ -52,7 +52,7 @@ def command(
     from wordsim.people import compare
 
     targets.check_table(context, out, force)
-    targets.check_file(context, plot, force)
+    targets.check_plot(context, plot, force)
     options = arguments.given(prime=prime) | inputs.pronunciations_from(pronunciations, pronunciations_option)
     if lexicon is not None:
         options["lexicon"] = inputs.lexicon_from(

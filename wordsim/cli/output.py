@@ -47,12 +47,19 @@ def emit_findings(findings: "pd.DataFrame") -> None:
     for study, rows in findings.groupby("study", sort=False):
         numbers = (Column(name, justify="right") for name in ("Published", "Ours", "95% interval"))
         table = Table(
-            Column(str(study).capitalize(), ratio=1), *numbers, "Holds", box=box.SIMPLE_HEAD, expand=True
+            Column(str(study).capitalize(), ratio=1),
+            "Source",
+            *numbers,
+            "Holds",
+            "Size",
+            box=box.SIMPLE_HEAD,
+            expand=True,
         )
         for row in scoreboard(rows):
             claim = Text(row["finding"]).append(f" ({row['measure']})", "dim")
             verdict = Text(row["verdict"], "bold red" if row["verdict"] == "no" else "")
-            table.add_row(claim, row["published"], row["simulated"], row["interval"], verdict)
+            figures = row["published"], row["simulated"], row["interval"]
+            table.add_row(claim, row["source"], *figures, verdict, row["size"])
         Console().print(table)
 
 

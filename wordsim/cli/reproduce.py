@@ -61,7 +61,9 @@ def command(
     )
     for result in results:
         output.say(*(f"{result.study}: {note}" for note in result.notes))
-    output.emit_findings(studies.all_findings(results))
+    findings = studies.all_findings(results)
+    output.emit_findings(findings)
+    output.say(studies.count_findings(findings).to_string())
     if out is not None:
         from wordsim.report.folder import write_report
 

@@ -50,6 +50,15 @@ def check_table(context: typer.Context, path: Path | None, force: bool) -> None:
         table_format(path)
 
 
+def check_plot(context: typer.Context, path: Path | None, force: bool) -> None:
+    """As `check_file`, and refuse a name that is not a picture's."""
+    check_file(context, path, force)
+    if path is not None:
+        from wordsim.report.pictures import picture_format
+
+        picture_format(path)
+
+
 def _named(context: typer.Context) -> Iterator[str]:
     """Whatever may name a file: each argument that is no output, and the VALUE of each NAME=VALUE."""
     for name, given in context.params.items():

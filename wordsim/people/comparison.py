@@ -15,7 +15,7 @@ from wordsim.lexicons import Items, Lexicon, ResolvedItems, as_lexicon, resolve_
 from wordsim.models import Prediction, WordModel
 from wordsim.people import covariates as plain
 from wordsim.people.answers import Answers, answers_of, chosen_prediction
-from wordsim.people.observations import item_means, item_numbers, sifted
+from wordsim.people.observations import item_means, item_numbers, labels_in, sifted
 from wordsim.people.regression import Correlation, cross_validated_r2, pearson
 
 BASELINE = "baseline"
@@ -160,7 +160,7 @@ def _label(prediction: Prediction) -> str:
 def _groups(items: ResolvedItems, by: str | None) -> list[tuple[dict[str, str], Flags]]:
     if by is None:
         return [({}, np.ones(len(items), bool))]
-    labels = np.array(items.spellings_in(by), object)
+    labels = np.array(labels_in(items, by), object)
     return [({by: label}, labels == label) for label in dict.fromkeys(labels)]
 
 

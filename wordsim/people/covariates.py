@@ -8,6 +8,7 @@ import pandas as pd
 from wordsim._core.arrays import Doubles
 from wordsim.errors import InputError
 from wordsim.lexicons import Lexicon, ResolvedItems, old20
+from wordsim.people.observations import labels_in
 
 Forms = Sequence[Sequence[str] | None]
 # Each term of a regression has one column, or a column for each of its categories.
@@ -69,7 +70,7 @@ def own_terms(items: ResolvedItems, columns: Sequence[str]) -> Terms:
     """The user's columns: as numbers if any cell starts like one, and otherwise as categories."""
     terms = {}
     for column in columns:
-        labels = items.spellings_in(column)
+        labels = labels_in(items, column)
         numeric = any(label.lstrip("+-−.,")[:1].isdigit() for label in labels)
         terms[str(column)] = (
             items.numbers(column) if numeric else categories([label or None for label in labels])

@@ -8,6 +8,13 @@ import pandas as pd
 
 from wordsim._core.arrays import Doubles, Flags, Ints
 from wordsim.lexicons import ResolvedItems
+from wordsim.tables import columns
+
+
+def labels_in(items: ResolvedItems, column: str) -> list[str]:
+    """A column of any type as text, with an empty string where it is blank."""
+    cells = items.frame[columns.named(items.frame, column)]
+    return [str(cell).strip() for cell in cells.astype(object).where(cells.notna(), "")]
 
 
 def item_numbers(items: ResolvedItems, options: Mapping[str, Any], *more: Iterable[object]) -> Ints:
@@ -15,13 +22,16 @@ def item_numbers(items: ResolvedItems, options: Mapping[str, Any], *more: Iterab
 
     An option that names a column, such as the primes', tells rows apart, and so does each of `more`.
     """
-    labels = set(items.frame.columns)
-    named = [value for value in options.values() if isinstance(value, str) and value in labels]
+    named = [value for value in options.values() if isinstance(value, str) and _is_column(items, value)]
     keys = [*map(items.spellings_in, named), *more]
     if items.has("word"):
         keys.append(items.spellings)
     rows = np.fromiter(zip(*keys, strict=True), object, len(items)) if keys else np.arange(len(items))
     return pd.factorize(rows)[0].astype(np.int64)
+
+
+def _is_column(items: ResolvedItems, name: str) -> bool:
+    return columns.key(name) in map(columns.key, items.frame.columns)
 
 
 def item_means(values: Doubles, numbers: Ints) -> Doubles:
