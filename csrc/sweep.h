@@ -24,10 +24,11 @@ typedef struct {
     int32_t factor, source;
 } SweepTerm;
 
-/* The groups from `first` up to `end`. The three parameters that can vary are given as rows. */
+/* The groups from `first` up to `end`, and the rows of the parameters that can vary.
+ * Row `silent_inhibition` holds the sigmoid of 0. It is negative if the layer has no sigmoid. */
 typedef struct {
     double minimum, maximum;
-    int32_t first, end, has_sigmoid, decay, steepness, crossover;
+    int32_t first, end, decay, steepness, crossover, silent_inhibition;
 } SweepLayer;
 
 /* Cycles on which an input is on. */
@@ -59,6 +60,8 @@ typedef struct {
 
 typedef struct {
     int columns;
+    /* 15 / (1.5 + e^x) */
+    double (*sigmoid)(double x);
     /* Fills in the evidence that the activations give. */
     void (*read)(const SweepSheet *sheet);
     /* Runs cycles until a column is due or `*cycles` are used up, and returns a bit for each due column. */

@@ -28,6 +28,12 @@ INLINE vd sweep_sigmoid(vd x) {
     return vd_div(vd_mul(vd_set(15.0), below), vd_fma(vd_set(1.5), below, above));
 }
 
+static double sweep_one_sigmoid(double x) {
+    double lanes[DOUBLE_LANES];
+    vd_store(lanes, sweep_sigmoid(vd_set(x)));
+    return lanes[0];
+}
+
 INLINE void sweep_open_gates(const SweepSheet *sheet) {
     const double *cycle = sweep_row(sheet, SWEEP_CYCLE);
     for (int i = 0; i < sheet->spell_count; i++) {
@@ -51,7 +57,7 @@ INLINE void sweep_send(const SweepSheet *sheet, SweepLayer layer) {
         } else {
             ACROSS vd_store(output + column, vd_load(activation + column));
         }
-        if (layer.has_sigmoid) ACROSS {
+        if (layer.silent_inhibition >= 0) ACROSS {
             vd shortfall = vd_sub(vd_load(crossover + column), vd_load(output + column));
             vd_store(inhibition + column, sweep_sigmoid(vd_mul(vd_load(steepness + column), shortfall)));
         }
@@ -181,6 +187,6 @@ static uint64_t sweep_advance(const SweepSheet *given, int *cycles) {
     return due;
 }
 
-static const SweepRoutines sweep_routines = {SWEEP_COLUMNS, sweep_read, sweep_advance};
+static const SweepRoutines sweep_routines = {SWEEP_COLUMNS, sweep_one_sigmoid, sweep_read, sweep_advance};
 
 #endif

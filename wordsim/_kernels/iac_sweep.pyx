@@ -9,7 +9,8 @@ On each cycle, every unit i of a layer is updated at once:
     room_i       = maximum - a_i if net_i > 0, else a_i - minimum
 
 A term's factor is a parameter, or a gate that is 1 while an input is on. Its source is an output, an inhibition,
-a layer's total of either, or 1. Units that are always equal form a group, which is simulated once.
+a layer's total of either, or 1. Units that are always equal form a group, which is simulated once. A group that
+nothing can lift from its minimum is not simulated: it sends only the sigmoid's `silent_inhibition`.
 
 The response rule turns activations into evidence. If cycle t is the first whose evidence reaches the criterion,
 
@@ -46,7 +47,7 @@ cdef extern from "routines.h" nogil:
 
     ctypedef struct SweepLayer:
         double minimum, maximum
-        int32_t first, end, has_sigmoid, decay, steepness, crossover
+        int32_t first, end, decay, steepness, crossover, silent_inhibition
 
     ctypedef struct SweepSpell:
         double first, last
@@ -70,6 +71,7 @@ cdef extern from "routines.h" nogil:
 
     ctypedef struct SweepRoutines:
         int columns
+        double (*sigmoid)(double) noexcept nogil
         void (*read)(const SweepSheet *) noexcept nogil
         uint64_t (*advance)(const SweepSheet *, int *) noexcept nogil
 
@@ -155,6 +157,7 @@ cdef class SheetRunner:
     cdef void start_next(self, int column) noexcept nogil:
         """Give the column the next setting, at rest."""
         cdef Py_ssize_t i, setting = self.started
+        cdef const SweepLayer *layer
         if setting == self.settings.shape[1]:
             self.row(GOAL)[column] = self.row(LAST_CYCLE)[column] = INFINITY
             return
@@ -163,6 +166,12 @@ cdef class SheetRunner:
             self.row(self.varied[i])[column] = self.settings[i, setting]
         for i in range(self.rests.shape[0]):
             self.row(self.sheet.activations + i)[column] = self.rests[i]
+        for i in range(self.sheet.layer_count):
+            layer = &self.sheet.layers[i]
+            if layer.silent_inhibition >= 0:
+                self.row(layer.silent_inhibition)[column] = self.vector.sigmoid(
+                    self.row(layer.steepness)[column] * self.row(layer.crossover)[column]
+                )
         self.row(CYCLE)[column], self.row(LAST_CYCLE)[column] = 0, self.last_cycle
         self.row(EVIDENCE)[column], self.row(PEAK_ENTROPY)[column] = self.resting_evidence, self.resting_entropy
         self.row(GOAL)[column] = self.criterion

@@ -1,4 +1,4 @@
-"""Finds the units that must have equal activations on every cycle, so that each group is simulated once."""
+"""Finds the units that need no simulation of their own: those equal to others, and those that never move."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from pandas.util import hash_array
 
-from wordsim._core.arrays import Doubles, Ints, Ints32
+from wordsim._core.arrays import Doubles, Flags, Ints, Ints32
 
 Hashes = NDArray[np.uint64]
 
@@ -30,9 +30,9 @@ def row_hashes(*columns: ArrayLike) -> Hashes:
 
 
 def equivalent_units(traits: Hashes, projections: Sequence[Connections]) -> Ints:
-    """Each unit's group. Groups are numbered in order of their first units.
+    """Each unit's group, within which activations are equal on every cycle.
 
-    They start from equal `traits`, and split until all members get the same weights from each group.
+    Groups start from equal `traits`, and split until all members get the same weights from each group.
     """
     weight_hashes = [row_hashes(each.weights, index) for index, each in enumerate(projections)]
     groups, distinct = pd.factorize(traits)
@@ -45,3 +45,14 @@ def equivalent_units(traits: Hashes, projections: Sequence[Connections]) -> Ints
         groups, distinct = pd.factorize(refined)
         if len(distinct) in (before, len(groups)):
             return groups
+
+
+def reached_units(starts: Flags, projections: Sequence[Connections]) -> Flags:
+    """The units in `starts`, and all to which a chain of the connections leads from them."""
+    reached = starts.copy()
+    while True:
+        before = np.count_nonzero(reached)
+        for senders, receivers, _ in projections:
+            reached[receivers[reached[senders]]] = True
+        if np.count_nonzero(reached) == before:
+            return reached

@@ -8,11 +8,12 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from wordsim._core.arrays import Doubles, Ints, Ints32
+from wordsim._core.arrays import Doubles, Flags, Ints, Ints32
 from wordsim._kernels.iac_sweep import FIXED_ROWS, ONES
-from wordsim.networks.interactive.lumping import Connections, equivalent_units, row_hashes
+from wordsim.networks.interactive.lumping import Connections, equivalent_units, reached_units, row_hashes
 from wordsim.networks.interactive.parts import MOST_CYCLES, Layer, Layers, Projection
 from wordsim.networks.interactive.rules import Readout
 
@@ -20,10 +21,11 @@ from wordsim.networks.interactive.rules import Readout
 TERM = np.dtype([("coefficient", "f8"), ("factor", "i4"), ("source", "i4")])
 LAYER = np.dtype(
     [("minimum", "f8"), ("maximum", "f8")]
-    + [(name, "i4") for name in ("first", "end", "has_sigmoid", "decay", "steepness", "crossover")]
+    + [(name, "i4") for name in ("first", "end", "decay", "steepness", "crossover", "silent_inhibition")]
 )
 SPELL = np.dtype([("first", "f8"), ("last", "f8")])
 WATCHED = np.dtype([("count", "f8"), ("group", "i4"), ("in_pattern", "i4")])
+NO_SIGMOID = -1
 IN_PATTERN = 2
 
 
@@ -39,11 +41,30 @@ def variable_parameters(layers: Layers, projections: Sequence[Projection]) -> di
     return values
 
 
-class Groups:
-    """The groups of units that have equal activations throughout one trial, layer by layer.
+def moving_units(
+    layers: Layers,
+    projections: Sequence[Projection],
+    connections: Sequence[Connections],
+    inputs: NDArray[np.void],
+    varied: Sequence[str],
+) -> Flags:
+    """The units that could leave their rest. The others rest at their minimum, and nothing excites them."""
+    unsteady = {name for name, layer in layers.items() if layer.bias > 0 or f"{name}.bias" in varied}
+    exciting = []
+    for projection, links in zip(projections, connections, strict=True):
+        if projection.uniform > 0 or f"{projection.name}.uniform" in varied:
+            unsteady.add(projection.target.name)
+        can_excite = (links.weights * projection.strength > 0) | (f"{projection.name}.strength" in varied)
+        exciting.append(Connections(*(part[can_excite] for part in links)))
+    starts = np.concatenate(
+        [np.full(layer.size, name in unsteady) | (layer.rest > layer.minimum) for name, layer in layers.items()]
+    )
+    starts[inputs["unit"][inputs["strength"] > 0]] = True
+    return reached_units(starts, exciting)
 
-    A layer that sends g(a) - g(0) ends with an empty group, which stays at zero and so sends g(0).
-    """
+
+class Groups:
+    """Units that have equal activations throughout a trial. Groups that move come first, layer by layer."""
 
     def __init__(
         self,
@@ -51,32 +72,33 @@ class Groups:
         connections: Sequence[Connections],
         inputs: NDArray[np.void],
         roles: NDArray[Any],
+        is_moving: Flags,
     ) -> None:
         rests = np.concatenate([np.broadcast_to(layer.rest, layer.size) for layer in layers.values()])
         layer_of = np.repeat(np.arange(len(layers)), [layer.size for layer in layers.values()])
-        traits = row_hashes(rests, layer_of, roles)
+        traits = row_hashes(rests, layer_of, roles, is_moving)
         np.add.at(traits, inputs["unit"], row_hashes(inputs["strength"], inputs["first"], inputs["last"]))
-        has_empty = np.array([bool(layer.sigmoid and layer.sigmoid.from_zero) for layer in layers.values()])
-        self.of_unit: Ints = (
-            equivalent_units(traits, connections) + (has_empty.cumsum() - has_empty)[layer_of]
-        )
-        count = self.of_unit.max() + 1 + has_empty[-1]
-        firsts = [self.of_unit[layer.first] for layer in layers.values()]
-        self.spans = dict(zip(layers, map(range, firsts, [*firsts[1:], count]), strict=True))
-        self.sizes = np.bincount(self.of_unit, minlength=count)
-        self.first_units: Ints32 = np.zeros(count, np.int32)
-        filled, first_units = np.unique(self.of_unit, return_index=True)
-        self.first_units[filled] = first_units
-        self.rests: Doubles = np.where(self.sizes, rests[self.first_units], 0.0)
-        self.roles = np.where(self.sizes, roles[self.first_units], 0)
-
-    def __len__(self) -> int:
-        return len(self.sizes)
+        groups = equivalent_units(traits, connections)
+        first_units = np.unique(groups, return_index=True)[1]
+        order = np.lexsort((first_units, ~is_moving[first_units]))
+        self.of_unit: Ints = np.argsort(order)[groups]
+        self.first_units: Ints32 = first_units[order].astype(np.int32)
+        self.sizes = np.bincount(self.of_unit)
+        self.rests: Doubles = rests[self.first_units]
+        self.roles = roles[self.first_units]
+        self.moving = np.count_nonzero(is_moving[first_units])
 
     def of_layer(self, layer: Layer) -> Ints:
-        """The layer's groups that have units."""
-        span = self.spans[layer.name]
-        return span.start + np.flatnonzero(self.sizes[span.start : span.stop])
+        """The layer's groups, in order of their first units."""
+        return pd.unique(self.of_unit[layer.first : layer.first + layer.size])
+
+    def moving_in(self, layer: Layer) -> Ints:
+        """The layer's groups that move, which have consecutive numbers."""
+        return np.arange(*self.span(layer))
+
+    def span(self, layer: Layer) -> Ints:
+        """Where the layer's moving groups start and end."""
+        return np.searchsorted(self.first_units[: self.moving], [layer.first, layer.first + layer.size])
 
 
 class SheetLayout:
@@ -91,8 +113,9 @@ class SheetLayout:
         varied: Sequence[str],
     ) -> None:
         connections = [Connections(*projection.links()) for projection in projections]
-        self.groups = Groups(layers, connections, inputs, reading.roles)
-        self.rests = self.groups.rests
+        is_moving = moving_units(layers, projections, connections, inputs, varied)
+        self.groups = Groups(layers, connections, inputs, reading.roles, is_moving)
+        self.rests = self.groups.rests[: self.groups.moving]
         is_timed = (inputs["first"] > 1) | (inputs["last"] < MOST_CYCLES)
         self.spells, spell_of = np.unique(
             inputs[is_timed][["first", "last"]].astype(SPELL), return_inverse=True
@@ -115,12 +138,13 @@ class SheetLayout:
 
     def _place_rows(self, layers: Layers, parameters: dict[str, float]) -> None:
         """Make `column`, the sheet at rest, and `rows`, where each of its parts starts."""
-        blank = np.zeros(len(self.groups))
+        blank = np.zeros(self.groups.moving)
         parts: dict[str, Any] = {
             "fixed": np.arange(FIXED_ROWS) == ONES,
             "parameters": list(parameters.values()),
             "gates": np.zeros(len(self.spells)),
-            "activations": self.rests,
+            "activations": self.groups.rests,
+            "silent inhibitions": np.zeros(len(layers)),
             "outputs": blank,
             "inhibitions": blank,
             "totals": np.zeros(2 * len(layers)),
@@ -130,12 +154,14 @@ class SheetLayout:
         starts = np.cumsum([0, *map(len, parts.values())]).tolist()
         self.rows: dict[str, int] = dict(zip([*parts, "nets"], starts, strict=True))
         self._parameter_rows = {name: row for row, name in enumerate(parameters, self.rows["parameters"])}
+        self._silent_rows = {name: row for row, name in enumerate(layers, self.rows["silent inhibitions"])}
         self._output_totals = {name: self.rows["totals"] + 2 * index for index, name in enumerate(layers)}
 
     def _described(self, layer: Layer) -> tuple[float, ...]:
-        span, keys = self.groups.spans[layer.name], ("decay", "steepness", "crossover")
+        keys = ("decay", "steepness", "crossover")
         rows = [self._parameter_rows.get(f"{layer.name}.{key}", ONES) for key in keys]
-        return layer.minimum, layer.maximum, span.start, span.stop, bool(layer.sigmoid), *rows
+        silent = self._silent_rows[layer.name] if layer.sigmoid else NO_SIGMOID
+        return layer.minimum, layer.maximum, *self.groups.span(layer), *rows, silent
 
     def _set_rule(self, layers: Sequence[Layer], reading: Readout) -> None:
         rule, roles = reading.rule, self.groups.roles
@@ -149,42 +175,38 @@ class SheetLayout:
         self._terms.append(np.broadcast_arrays(rows, coefficients, factors, sources))
 
     def _add_received(self, units: Ints32, weights: Doubles, factors: ArrayLike, sources: ArrayLike) -> None:
-        """A group gets what its first unit gets."""
+        """A moving group gets what its first unit gets."""
         groups = self.groups.of_unit[units]
-        is_first = self.groups.first_units[groups] == units
+        kept = (self.groups.first_units[groups] == units) & (groups < self.groups.moving)
         terms = np.broadcast_arrays(self.rows["nets"] + groups, weights, factors, sources)
-        self._terms.append([part[is_first] for part in terms])
+        self._terms.append([part[kept] for part in terms])
 
     def _add_layer(self, layer: Layer) -> None:
         """The layer's totals, its bias, and the inhibition from all its units but the receiver."""
-        groups = self.groups.of_layer(layer)
-        sizes, nets, outputs = (
-            self.groups.sizes[groups],
-            self.rows["nets"] + groups,
-            self.rows["outputs"] + groups,
-        )
-        sent = self.rows["inhibitions"] + groups if layer.sigmoid else outputs
-        total_output, inhibition = (
-            self._output_totals[layer.name],
-            self._parameter_rows[f"{layer.name}.inhibition"],
-        )
-        total_sent = total_output + bool(layer.sigmoid)
-        self._add(total_output, sizes, ONES, outputs)
+        groups = self.groups.moving_in(layer)
+        sizes = self.groups.sizes[groups]
+        nets = self.rows["nets"] + groups
+        inhibition = self._parameter_rows[f"{layer.name}.inhibition"]
+        total, sent = self._output_totals[layer.name], self.rows["outputs"] + groups
+        self._add(total, sizes, ONES, sent)
         if layer.sigmoid:
-            self._add(total_sent, sizes, ONES, sent)
-        self._add(nets, -1, inhibition, total_sent)
+            total, sent = total + 1, self.rows["inhibitions"] + groups
+            self._add(total, sizes, ONES, sent)
+            # Each unit that never moves sends g(0). From zero, each of a receiver's rivals sends that less.
+            silent = layer.size - sizes.sum() - layer.sigmoid.from_zero * (layer.size - 1)
+            self._add(total, [silent], ONES, self._silent_rows[layer.name])
+        self._add(nets, -1, inhibition, total)
         self._add(nets, 1, inhibition, sent)
         self._add(nets, 1, self._parameter_rows[f"{layer.name}.bias"], ONES)
-        if layer.sigmoid and layer.sigmoid.from_zero:
-            self._add(nets, layer.size - 1, inhibition, sent[-1] + 1)
 
     def _add_projection(self, projection: Projection, links: Connections) -> None:
-        strength, uniform = (
-            self._parameter_rows[f"{projection.name}.{key}"] for key in ("strength", "uniform")
-        )
-        outputs = self.rows["outputs"] + self.groups.of_unit[links.senders]
-        self._add_received(links.receivers, links.weights, strength, outputs)
-        nets = self.rows["nets"] + self.groups.of_layer(projection.target)
+        senders = self.groups.of_unit[links.senders]
+        moving = senders < self.groups.moving
+        strength = self._parameter_rows[f"{projection.name}.strength"]
+        outputs = self.rows["outputs"] + senders[moving]
+        self._add_received(links.receivers[moving], links.weights[moving], strength, outputs)
+        nets = self.rows["nets"] + self.groups.moving_in(projection.target)
+        uniform = self._parameter_rows[f"{projection.name}.uniform"]
         self._add(nets, 1, uniform, self._output_totals[projection.source.name])
 
     def _merge_terms(self) -> None:
@@ -193,9 +215,9 @@ class SheetLayout:
         del self._terms
         can_be_nonzero = self.column != 0
         can_be_nonzero[self.varied] = can_be_nonzero[self.rows["gates"] : self.rows["activations"]] = True
-        is_used = np.arange(self.rows["nets"] + len(self.groups)) >= self.rows["nets"]
+        is_used = np.arange(self.rows["nets"] + self.groups.moving) >= self.rows["nets"]
         is_used[source[can_be_nonzero[factor]]] = True
-        kept = np.flatnonzero(can_be_nonzero[factor] & is_used[row])
+        kept = np.flatnonzero(can_be_nonzero[factor] & is_used[row] & (coefficient != 0))
         kept = kept[np.lexsort((source[kept], factor[kept], row[kept]))]
         keys = np.stack([row[kept], factor[kept], source[kept]])
         firsts = np.flatnonzero(np.diff(keys, prepend=-1).any(axis=0))
