@@ -13,24 +13,33 @@
 
 INLINE double *sweep_row(const SweepSheet *sheet, ptrdiff_t row) { return sheet->cells + row * SWEEP_COLUMNS; }
 
-/* g = 15 / (1.5 + e^x). With e^x = 2^k 2^r and |r| <= 1/2, Pade's [5/5] fraction gives 2^r to 1e-15 as
- * (even + odd) / (even - odd). It shares g's division, and takes half the steps of a series. */
-INLINE vd sweep_sigmoid(vd x) {
+/* Replaces each x by g = 15 / (1.5 + e^x). With e^x = 2^k 2^r and |r| <= 1/2, Pade's [5/5] fraction gives 2^r to
+ * 1e-15 as (even + odd) / (even - odd), which shares g's division.
+ * All vectors go through each stage together: a processor cannot look far enough ahead to overlap whole chains. */
+INLINE void sweep_sigmoids(vd *x, int count) {
     const double ln2 = LN2_HIGH, ln2_squared = ln2 * ln2, ln2_fourth = ln2_squared * ln2_squared;
     const vd log2e = vd_set(1.4426950408889634);
-    x = vd_min(vd_set(700.0), vd_max(vd_set(-700.0), x));
-    vd shifted = vd_fma(x, log2e, vd_set(ROUNDER));
-    vd r = vd_fma(x, log2e, vd_sub(vd_set(ROUNDER), shifted)), square = vd_mul(r, r);
-    vd even = vd_fma(vd_fma(square, vd_set(ln2_fourth / 1008), vd_set(ln2_squared / 9)), square, vd_set(1.0));
-    vd odd = vd_mul(r, vd_fma(vd_fma(square, vd_set(ln2 * ln2_fourth / 30240), vd_set(ln2 * ln2_squared / 72)),
-                              square, vd_set(ln2 / 2)));
-    vd above = vd_scale(vd_add(even, odd), shifted), below = vd_sub(even, odd);
-    return vd_div(vd_mul(vd_set(15.0), below), vd_fma(vd_set(1.5), below, above));
+    vd shifted[SWEEP_VECTORS], r[SWEEP_VECTORS], even[SWEEP_VECTORS], odd[SWEEP_VECTORS];
+    UNROLL for (int v = 0; v < count; v++) x[v] = vd_min(vd_set(700.0), vd_max(vd_set(-700.0), x[v]));
+    UNROLL for (int v = 0; v < count; v++) shifted[v] = vd_fma(x[v], log2e, vd_set(ROUNDER));
+    UNROLL for (int v = 0; v < count; v++) r[v] = vd_fma(x[v], log2e, vd_sub(vd_set(ROUNDER), shifted[v]));
+    UNROLL for (int v = 0; v < count; v++) {
+        vd square = vd_mul(r[v], r[v]);
+        even[v] = vd_fma(vd_fma(square, vd_set(ln2_fourth / 1008), vd_set(ln2_squared / 9)), square, vd_set(1.0));
+        odd[v] = vd_fma(square, vd_set(ln2 * ln2_fourth / 30240), vd_set(ln2 * ln2_squared / 72));
+        odd[v] = vd_mul(r[v], vd_fma(odd[v], square, vd_set(ln2 / 2)));
+    }
+    UNROLL for (int v = 0; v < count; v++) {
+        vd above = vd_scale(vd_add(even[v], odd[v]), shifted[v]), below = vd_sub(even[v], odd[v]);
+        x[v] = vd_div(vd_mul(vd_set(15.0), below), vd_fma(vd_set(1.5), below, above));
+    }
 }
 
 static double sweep_one_sigmoid(double x) {
     double lanes[DOUBLE_LANES];
-    vd_store(lanes, sweep_sigmoid(vd_set(x)));
+    vd one = vd_set(x);
+    sweep_sigmoids(&one, 1);
+    vd_store(lanes, one);
     return lanes[0];
 }
 
@@ -52,15 +61,13 @@ INLINE void sweep_send(const SweepSheet *sheet, SweepLayer layer) {
         const double *activation = sweep_row(sheet, sheet->activations + group);
         double *output = sweep_row(sheet, sheet->outputs + group);
         double *inhibition = sweep_row(sheet, sheet->inhibitions + group);
-        if (layer.minimum < 0) {
-            ACROSS vd_store(output + column, vd_max(vd_load(activation + column), vd_set(0.0)));
-        } else {
-            ACROSS vd_store(output + column, vd_load(activation + column));
-        }
-        if (layer.silent_inhibition >= 0) ACROSS {
-            vd shortfall = vd_sub(vd_load(crossover + column), vd_load(output + column));
-            vd_store(inhibition + column, sweep_sigmoid(vd_mul(vd_load(steepness + column), shortfall)));
-        }
+        vd sent[SWEEP_VECTORS];
+        ACROSS sent[v] = vd_max(vd_load(activation + column), vd_set(0.0));
+        ACROSS vd_store(output + column, sent[v]);
+        if (layer.silent_inhibition < 0) continue;
+        ACROSS sent[v] = vd_mul(vd_load(steepness + column), vd_sub(vd_load(crossover + column), sent[v]));
+        sweep_sigmoids(sent, SWEEP_VECTORS);
+        ACROSS vd_store(inhibition + column, sent[v]);
     }
 }
 
@@ -79,15 +86,15 @@ INLINE void sweep_update(const SweepSheet *sheet, SweepLayer layer) {
     const vd minimum = vd_set(layer.minimum), maximum = vd_set(layer.maximum);
     for (int group = layer.first; group < layer.end; group++) {
         double *activation = sweep_row(sheet, sheet->activations + group);
-        vd net[SWEEP_VECTORS];
+        vd net[SWEEP_VECTORS], next[SWEEP_VECTORS];
         sweep_add_terms(sheet, sheet->total_count + group, net);
         const vd rest = vd_set(sheet->rests[group]);
         ACROSS {
             vd a = vd_load(activation + column);
             vd room = vd_if_greater(net[v], vd_set(0.0), vd_sub(maximum, a), vd_sub(a, minimum));
-            vd next = vd_fma(room, net[v], vd_fma(vd_load(decay + column), vd_sub(rest, a), a));
-            vd_store(activation + column, vd_min(vd_max(next, minimum), maximum));
+            next[v] = vd_fma(room, net[v], vd_fma(vd_load(decay + column), vd_sub(rest, a), a));
         }
+        ACROSS vd_store(activation + column, vd_min(vd_max(next[v], minimum), maximum));
     }
 }
 

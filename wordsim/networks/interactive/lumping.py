@@ -20,6 +20,10 @@ class Connections(NamedTuple):
     receivers: Ints32
     weights: Doubles
 
+    def take(self, kept: Flags) -> "Connections":
+        """The connections that are `kept`."""
+        return Connections(self.senders[kept], self.receivers[kept], self.weights[kept])
+
 
 def row_hashes(*columns: ArrayLike) -> Hashes:
     """A 64-bit hash of each row of the columns."""

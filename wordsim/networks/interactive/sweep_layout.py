@@ -31,7 +31,7 @@ IN_PATTERN = 2
 
 def variable_parameters(layers: Layers, projections: Sequence[Projection]) -> dict[str, float]:
     """The parameters that a sweep can vary, with the values that they have in the network."""
-    values = {}
+    values: dict[str, float] = {}
     for name, layer in layers.items():
         values |= {f"{name}.{key}": getattr(layer, key) for key in ("decay", "inhibition", "bias")}
         if layer.sigmoid:
@@ -55,9 +55,12 @@ def moving_units(
         if projection.uniform > 0 or f"{projection.name}.uniform" in varied:
             unsteady.add(projection.target.name)
         can_excite = (links.weights * projection.strength > 0) | (f"{projection.name}.strength" in varied)
-        exciting.append(Connections(*(part[can_excite] for part in links)))
+        exciting.append(links.take(can_excite))
     starts = np.concatenate(
-        [np.full(layer.size, name in unsteady) | (layer.rest > layer.minimum) for name, layer in layers.items()]
+        [
+            np.full(layer.size, name in unsteady) | (layer.rest > layer.minimum)
+            for name, layer in layers.items()
+        ]
     )
     starts[inputs["unit"][inputs["strength"] > 0]] = True
     return reached_units(starts, exciting)
@@ -200,11 +203,10 @@ class SheetLayout:
         self._add(nets, 1, self._parameter_rows[f"{layer.name}.bias"], ONES)
 
     def _add_projection(self, projection: Projection, links: Connections) -> None:
-        senders = self.groups.of_unit[links.senders]
-        moving = senders < self.groups.moving
+        links = links.take(self.groups.of_unit[links.senders] < self.groups.moving)
         strength = self._parameter_rows[f"{projection.name}.strength"]
-        outputs = self.rows["outputs"] + senders[moving]
-        self._add_received(links.receivers[moving], links.weights[moving], strength, outputs)
+        outputs = self.rows["outputs"] + self.groups.of_unit[links.senders]
+        self._add_received(links.receivers, links.weights, strength, outputs)
         nets = self.rows["nets"] + self.groups.moving_in(projection.target)
         uniform = self._parameter_rows[f"{projection.name}.uniform"]
         self._add(nets, 1, uniform, self._output_totals[projection.source.name])
