@@ -4,8 +4,18 @@
 
 #include <stdint.h>
 
+/* A fused multiply-add rounds once, so the compiler may not choose where to use one. GCC needs a flag for this. */
+#if defined(__clang__)
+#pragma STDC FP_CONTRACT OFF
+#elif defined(_MSC_VER)
+#pragma fp_contract(off)
+#endif
+
 #ifdef _MSC_VER
 #include <intrin.h>
+#endif
+
+#if defined(_MSC_VER) && !defined(__clang__)
 #define INLINE static __forceinline
 #define UNROLL
 #define ROLLED

@@ -1,7 +1,7 @@
 #include "routines.h"
 
 #ifdef WORDSIM_X86
-#include <immintrin.h>
+#include "x86_intrinsics.h"
 
 #if defined(__clang__)
 #pragma clang attribute push(__attribute__((target("avx2,fma"))), apply_to = function)
