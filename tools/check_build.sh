@@ -207,12 +207,12 @@ check_msvc() {
         int ilogb(double);' >headers/math.h
     echo '#include "denormals.h"
         uint64_t flush(void) { return flush_denormals(); }' >csrc/flush.c
-    for processor in x86_64 aarch64; do
-        # shellcheck disable=SC2206
-        local compile=(clang "--target=$processor-pc-windows-msvc" -ffreestanding -isystem headers -pedantic $STRICT)
-        "${compile[@]}" -O1 -S csrc/*.c
-        "${compile[@]}" -U__clang__ -Wno-unknown-pragmas -Wno-empty-translation-unit -fsyntax-only csrc/*.c
-    done
+    local compile=(clang -ffreestanding -isystem headers -pedantic -Wno-language-extension-token -Wall -Wvla -Werror)
+    local as_msvc=(-U__clang__ -Wno-unknown-pragmas -fsyntax-only)
+    "${compile[@]}" --target=x86_64-pc-windows-msvc -S csrc/*.c
+    "${compile[@]}" --target=x86_64-pc-windows-msvc "${as_msvc[@]}" -mavx512f -mfma csrc/*.c
+    "${compile[@]}" --target=aarch64-pc-windows-msvc -S csrc/*.c
+    "${compile[@]}" --target=aarch64-pc-windows-msvc "${as_msvc[@]}" csrc/*.c
     grep -qi 'msr.*fpcr' flush.s
 }
 
