@@ -179,6 +179,7 @@ check_windows() {
         cross_build "$tools/site/ziglang/zig cc -target x86_64-windows-gnu" .pyd "$place/libs/python311.lib"
     # Wine's own C library lacks functions that NumPy calls.
     export WINEPREFIX=$place/wine WINEDEBUG=-all WINEDLLOVERRIDES=ucrtbase=n,b WINEPATH="$place;$place/Library/bin"
+    export WORDSIM_REFERENCE_DATA=${WORDSIM_REFERENCE_DATA:+Z:$WORDSIM_REFERENCE_DATA}
     # Python under Wine can write to a pipe, but not to every kind of file.
     true | wine "$place/python.exe" -m pytest -q 2>&1 | cat
 }

@@ -204,9 +204,6 @@ def produced(network: Interactive, word: int, phonemes: Sequence[int] = (0, 1)) 
     return Trial(network, [Input("words", word, 0.001)], Threshold("form", THRESHOLD, units=units))
 
 
-spoken = produced
-
-
 def understood(network: Interactive) -> Trial:
     """Comprehension: the target word is on, until its features have settled."""
     return Trial(network, [Input("words", 0, 0.001)], CrossEntropy("features", 0.2, TARGET_FEATURES))
