@@ -18,8 +18,8 @@ typedef struct {
     /* out = on where a flag is set, else off; exactly `count` of them */
     void (*expand)(float *out, const uint8_t *flags, float off, float on, int count);
     void (*logistic)(float *values, int width);
-    /* Applies the momentum of a row's idle trials: weight += carry * change, change *= decay. */
-    void (*catch_up)(const Matrix *matrix, int row, float carry, float decay);
+    /* Applies the momentum of a row's idle trials: weight += coast * change, change *= decay. */
+    void (*catch_up)(const Matrix *matrix, int row, float coast, float decay);
 } RowRoutines;
 
 #endif

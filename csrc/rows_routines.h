@@ -75,13 +75,13 @@ static void logistic(float *values, int width) {
     for (int i = 0; i < width; i += LANES) vf_store(values + i, vf_logistic(vf_load(values + i)));
 }
 
-static void catch_up(const Matrix *matrix, int row, float carry, float decay) {
+static void catch_up(const Matrix *matrix, int row, float coast, float decay) {
     const Matrix m = *matrix;
     for (int tile = 0; tile < m.tiles; tile++) {
         float *weights = m.weights + tile * m.tile_stride + row * m.row_stride, *changes = weights + m.plane_stride;
         for (int i = 0; i < m.tile_width; i += LANES) {
             vf change = vf_load(changes + i);
-            vf_store(weights + i, vf_fma(vf_set(carry), change, vf_load(weights + i)));
+            vf_store(weights + i, vf_fma(vf_set(coast), change, vf_load(weights + i)));
             vf_store(changes + i, vf_mul(vf_set(decay), change));
         }
     }

@@ -98,7 +98,8 @@ def test_another_language_is_never_recoded_silently():
 def test_any_monosyllables_get_slots_that_read_back_exactly(syllables):
     phonemes = tuple((*onset, *vowel, *coda) for onset, vowel, coda in syllables)
     coding = SlotPhonemes.of(ws.Lexicon(phonemes=phonemes))
-    assert coding.read(coding.encode(phonemes).astype(np.float32), [], 1) == [[sounds] for sounds in phonemes]
+    outputs = coding.encode(phonemes).astype(np.float32)
+    assert coding.read(outputs, ["a"] * len(phonemes), 1) == [[sounds] for sounds in phonemes]
 
 
 def test_graphemes_come_from_the_lexicon():
@@ -119,13 +120,13 @@ def test_a_words_graphemes_do_not_depend_on_its_company(slot_reader, words):
 
 def test_slots_name_what_they_cannot_code(slot_reader):
     items = pd.DataFrame(
-        {"word": ["cat", "bitten", "ltak"], "phonemes": ["K AE T", "B IH T AH N", "Y S AE K"]}
+        {"word": ["cat", "bitten", "stak"], "phonemes": ["K AE T", "B IH T AH N", "Y S AE K"]}
     )
     with pytest.warns(
         ws.WordsimWarning, match="'B IH T AH N' has more than one syllable.*'Y S AE K' has phonemes"
     ):
         assert slot_reader.score(items).correct.isna().tolist() == [False, True, True]
-    with pytest.warns(ws.WordsimWarning, match="the 'a' in the coda of 'banana'"):
-        slot_reader.pronounce(["banana"])
+    with pytest.warns(ws.WordsimWarning, match="'banana' has 'a' in its coda"):
+        assert slot_reader.pronounce(["banana", "bat"], 2).phonemes.isna().tolist() == [True, False, False]
     with pytest.raises(ws.InputError, match=r"row 2: 'B IH T AH N' has more than one syllable"):
         ws.ReadingModel(coding="onset-vowel-coda").fit(items)

@@ -84,9 +84,11 @@ def test_cheapest_paths_match_trying_every_path(seed, nodes, n):
     ]
     totals = {path: sum(steps[b, a] + costs[0, b] for a, b in pairwise(path)) for path in paths}
     marks = np.zeros((1, n, nodes), np.uint8)
-    decode.cheapest_paths(costs, steps, marks)
+    found_costs = np.empty((1, n))
+    decode.cheapest_paths(costs, steps, marks, found_costs)
     found = [(0, *np.flatnonzero(row)) for row in marks[0] if row.any()]
     assert found == [path for path in sorted(paths, key=totals.get) if totals[path] < np.inf][:n]
+    assert found_costs[0, : len(found)] == pytest.approx([totals[path] for path in found])
 
 
 @pytest.mark.parametrize("which", ["reader", "slot_reader"])
@@ -100,7 +102,8 @@ def test_the_n_best_begin_with_the_best_and_carry_their_errors(which, request):
         == ["M EY V", "K AE T", "M EY V"]
     )
     assert np.allclose(
-        reader.score(several[["word", "phonemes"]]).phonological_error, several.phonological_error
+        reader.score(several[["word", "phonemes"]], target="phonemes").phonological_error,
+        several.phonological_error,
     )
 
 

@@ -171,7 +171,7 @@ def test_own_codings_are_stored_without_their_code(few_words, tmp_path):
     scores = reader.score(few_words)
     assert scores.correct.mean() > 0.9
     assert (reader.pronounce(few_words.words).phonemes == scores.target).mean() > 0.85
-    assert not reader.score(few_words.to_frame().assign(phonemes="Z OY")).correct.any()
+    assert not reader.score(few_words.to_frame().assign(rival="Z OY"), target="rival").correct.any()
     reader.save(tmp_path / "own.npz")
     loaded = ws.load(tmp_path / "own.npz")
     for use in (loaded.score, loaded.fit):

@@ -24,7 +24,7 @@ def test_accuracy_and_the_exception_effect(pool, corpus, reference_table):
 
 def test_the_search_finds_the_best_pronunciation(pool, corpus):
     for reader in pool:
-        true, found = reader.score(corpus), reader.score(reader.pronounce(corpus.words))
+        true, found = reader.score(corpus), reader.score(reader.pronounce(corpus.words), target="phonemes")
         assert (found.phonological_error <= true.phonological_error + 1e-9).mean() >= 0.999
         assert (found.target == true.target).mean() >= 0.9
 

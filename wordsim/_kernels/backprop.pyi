@@ -7,16 +7,11 @@ from numpy.typing import NDArray
 from wordsim._kernels.training import StoredWeights, Trainer
 
 class BackpropTrainer(Trainer):
-    def __init__(
-        self,
-        hidden: StoredWeights,
-        output: StoredWeights,
-        inputs: NDArray[Any],
-        targets: NDArray[Any],
-        levels: tuple[float, float],
-        cross_entropy: bool,
-        momentum: float,
-        counts: NDArray[np.int64],
-    ) -> None: ...
+    def __init__(self, network: Any, examples: Any, counts: NDArray[np.int64], noise_key: int) -> None: ...
 
-def forward(layers: Sequence[StoredWeights], inputs: NDArray[Any], out: NDArray[np.float32]) -> None: ...
+def forward(
+    layers: Sequence[StoredWeights],
+    inputs: NDArray[Any],
+    extra_input: NDArray[np.float32] | None,
+    out: NDArray[np.float32],
+) -> None: ...

@@ -1,4 +1,21 @@
-"""Per-pattern back-propagation with momentum, through one hidden layer."""
+"""Back-propagation with momentum through one hidden layer, with an update after every pattern.
+
+For inputs x, hidden units h, outputs o and targets t, where x[0] = h[0] = 1 carry the biases:
+
+    h[j] = logistic(Σ x[i] w[i, j])
+    o[k] = logistic(Σ h[j] w[j, k] + extra_input[k])
+    delta[k] = rate (t[k] - o[k]) o[k] (1 - o[k])       or, for cross-entropy, rate (t[k] - o[k])
+    delta[j] = h[j] (1 - h[j]) Σ w[j, k] delta[k]
+    v = momentum v + (sender's activation) (receiver's delta),  and then  w += v
+
+`extra_input` is noise, plus a `support` that is positive where the target is above a half and negative elsewhere.
+With `weight_decay`, each trial also shrinks the weights, but not the biases, by that share. That is applied
+whenever all rows are caught up.
+
+Only the rows of active senders are touched. The others are behind by a `Lag` (see training.pyx). An input's
+row also leaves its last term, `pending_input * pending_deltas`, out of v until the row is next read, which saves
+a pass over it.
+"""
 
 cimport cython
 from libc.stdint cimport int32_t, int64_t, uint64_t
@@ -15,18 +32,42 @@ cdef extern from "routines.h" nogil:
 
     ctypedef struct Sender:
         Py_ssize_t offset
-        float value, carry, decay, owed_value
-        const float *owed
+        float activation, coast, decay, pending_input
+        const float *pending_deltas
+
+    ctypedef struct Lesson:
+        const float *targets
+        const float *rates
+        const float *extra_input
+        int cross_entropy
 
     ctypedef struct BackpropRoutines:
         void (*propagate)(const Matrix *, const Sender *, int, float *) noexcept nogil
-        void (*learn_outputs)(
-            const Matrix *, const Sender *, int, const float *, const float *, int, float *, float *
-        ) noexcept nogil
+        void (*learn_outputs)(const Matrix *, const Sender *, int, const Lesson *, float *, float *) noexcept nogil
 
 
 # A hidden unit this quiet counts as idle. On real words that changes no more than float32 rounding does.
 cdef float IDLE = 2.0 ** -21
+
+
+cdef inline float nearly_normal(uint64_t counter) noexcept nogil:
+    """Mean 0 and variance 1: the sum of four uniform draws, from SplitMix64's hash of the counter."""
+    cdef uint64_t bits = counter * 0x9E3779B97F4A7C15ULL
+    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9ULL
+    bits = (bits ^ bits >> 27) * 0x94D049BB133111EBULL
+    bits ^= bits >> 31
+    cdef int32_t total = (bits & 0xFFFF) + (bits >> 16 & 0xFFFF) + (bits >> 32 & 0xFFFF) + (bits >> 48)
+    return (total - 2 * 0xFFFF) * <float>(1.7320508075688772 / 0x10000)
+
+
+cdef void shrink(const Matrix *matrix, float kept) noexcept nogil:
+    cdef int tile, row, column
+    cdef float *weights
+    for tile in range(matrix.tiles):
+        for row in range(1, matrix.rows):
+            weights = matrix.weights + tile * matrix.tile_stride + row * matrix.row_stride
+            for column in range(matrix.tile_width):
+                weights[column] *= kept
 
 
 @cython.final
@@ -88,13 +129,18 @@ cdef class Patterns:
 
 @cython.final
 cdef class BackpropTrainer(Trainer):
-    """An input's row takes its update when it is next read, which saves a pass over it."""
-
     cdef const BackpropRoutines *vector
     cdef Layer hidden, output
     cdef Patterns inputs, targets
     cdef Active active
-    cdef bint cross_entropy
+    cdef Lesson lesson
+    cdef double weight_decay
+    cdef float noise, support_grown
+    cdef int noisy_outputs
+    cdef uint64_t noise_key
+    cdef int64_t trials_before, support_epochs
+    cdef const float[::1] support
+    cdef float *extra_input
     cdef Sender *senders
     cdef float *pattern
     cdef float *activations
@@ -105,12 +151,16 @@ cdef class BackpropTrainer(Trainer):
     cdef float *past_deltas
     cdef float *past_inputs
 
-    def __init__(self, hidden, output, inputs, targets, levels, bint cross_entropy, momentum, counts):
-        super().__init__(momentum, counts)
+    def __init__(self, network, examples, counts, uint64_t noise_key):
+        super().__init__(network.momentum, counts)
+        hidden, output = network.layers["hidden"], network.layers["output"]
         self.vector = <const BackpropRoutines *>routines().backprop
         self.hidden, self.output = self.add_layer(hidden, 0, True), self.add_layer(output, TILE, True)
-        self.inputs, self.targets = Patterns(inputs), Patterns(targets, *levels)
-        self.cross_entropy = cross_entropy
+        self.inputs, self.targets = Patterns(examples.inputs), Patterns(examples.targets, *examples.levels)
+        self.weight_decay, self.noise, self.noise_key = network.weight_decay, network.output_noise, noise_key
+        self.support, self.support_epochs = examples.support, examples.support_epochs
+        self.noisy_outputs = network.outputs if network.noisy_outputs is None else network.noisy_outputs
+        self.trials_before = counts[1]
         cdef int units = round_up(hidden.columns + 1, TILE)
         cdef int widest = round_up(max(self.inputs.width + 1, self.targets.width, units), TILE)
         self.active = Active(self.memory, widest)
@@ -120,25 +170,43 @@ cdef class BackpropTrainer(Trainer):
         self.sums = self.memory.floats(units * SUM_LANES)
         self.past_deltas = self.memory.floats((LONGEST_IDLE + 1) * self.hidden.matrix.row_stride)
         self.past_inputs = self.memory.floats(widest)
+        if self.noise or self.support is not None:
+            self.extra_input = self.memory.floats(widest)
+        self.lesson = Lesson(self.pattern, self.rates, self.extra_input, network.loss == "cross-entropy")
 
     cdef void set_rate(self, float rate) noexcept:
         cdef int unit
         for unit in range(self.targets.width):
             self.rates[unit] = rate
+        self.support_grown = min(1.0, (self.counts[0] + self.epochs + 1.0) / self.support_epochs)
+
+    cdef void find_extra_input(self, int64_t item) noexcept nogil:
+        cdef int unit, width = self.targets.width
+        cdef float support = 0 if self.support is None else self.support_grown * self.support[item]
+        cdef uint64_t first = self.noise_key + <uint64_t>self.trials_before * width
+        for unit in range(width):
+            self.extra_input[unit] = support if self.pattern[unit] > 0.5 else -support
+        if self.noise:
+            for unit in range(self.noisy_outputs):
+                self.extra_input[unit] += self.noise * nearly_normal(first + unit)
+        self.trials_before += 1
 
     cdef inline void add_input(self, int k, int row, float value, bint takes_part) noexcept nogil:
         cdef Sender *sender = &self.senders[k]
         cdef Py_ssize_t stride = self.hidden.matrix.row_stride
-        sender.owed, sender.owed_value = self.past_deltas + self.hidden.updated[row] * stride, self.past_inputs[row]
-        cdef Lag lag = self.wake(self.hidden, row) if takes_part else self.settle(self.hidden, row)
-        sender.offset, sender.value, sender.carry, sender.decay = row * stride, value, lag.carry, lag.decay
+        sender.pending_deltas = self.past_deltas + self.hidden.updated[row] * stride
+        sender.pending_input = self.past_inputs[row]
+        cdef Lag lag = (
+            self.lag_into_trial(self.hidden, row) if takes_part else self.lag_between_trials(self.hidden, row)
+        )
+        sender.offset, sender.activation, sender.coast, sender.decay = row * stride, value, lag.coast, lag.decay
         self.past_inputs[row] = value
 
     cdef inline void add_hidden(self, int k, int row, float value) noexcept nogil:
         cdef Sender *sender = &self.senders[k]
-        cdef Lag lag = self.wake(self.output, row)
+        cdef Lag lag = self.lag_into_trial(self.output, row)
         sender.offset = row * self.output.matrix.row_stride
-        sender.value, sender.carry, sender.decay = value, lag.carry, lag.decay
+        sender.activation, sender.coast, sender.decay = value, lag.coast, lag.decay
 
     cdef inline void wrap_senders(self, int count, Py_ssize_t next_block) noexcept nogil:
         """Past the last sender, the rows to fetch are the first ones of the next block of columns."""
@@ -152,6 +220,12 @@ cdef class BackpropTrainer(Trainer):
             self.add_input(row, row, 0, False)
         self.vector.propagate(&self.hidden.matrix, self.senders, self.hidden.matrix.rows, self.activations)
         self.catch_up(self.output)
+        cdef double kept = 1
+        if self.weight_decay:
+            for row in range(self.now):
+                kept *= 1 - self.weight_decay
+            shrink(&self.hidden.matrix, kept)
+            shrink(&self.output.matrix, kept)
 
     cdef void expect(self, int64_t item) noexcept nogil:
         self.inputs.expect(item)
@@ -168,6 +242,8 @@ cdef class BackpropTrainer(Trainer):
             self.add_input(k, self.active.rows[k], self.active.values[k], True)
         self.wrap_senders(self.active.count, TILE)
         self.targets.read(item, self.pattern)
+        if self.extra_input:
+            self.find_extra_input(item)
         self.vector.propagate(&self.hidden.matrix, self.senders, self.active.count, self.activations)
 
         self.active.find(self.activations, units, IDLE)
@@ -175,8 +251,7 @@ cdef class BackpropTrainer(Trainer):
             self.add_hidden(k, self.active.rows[k], self.active.values[k])
         self.wrap_senders(self.active.count, self.output.matrix.tile_stride)
         self.vector.learn_outputs(
-            &self.output.matrix, self.senders, self.active.count, self.pattern, self.rates, self.cross_entropy,
-            self.sums, self.errors,
+            &self.output.matrix, self.senders, self.active.count, &self.lesson, self.sums, self.errors
         )
 
         memset(deltas, 0, units * sizeof(float))
@@ -185,8 +260,8 @@ cdef class BackpropTrainer(Trainer):
             deltas[self.active.rows[k] - 1] = self.errors[k] * activation * (<float>1 - activation)
 
 
-def forward(layers, inputs, float[:, ::1] out):
-    """Fill `out` with the activations of the last of `layers`."""
+def forward(layers, inputs, const float[:, ::1] extra_input, float[:, ::1] out):
+    """Fill `out` with the activations of the last of `layers`. `extra_input` may be None."""
     cdef const RowRoutines *vector = <const RowRoutines *>routines().rows
     cdef const float[:, ::1] first = layers[0].planes[0], last = layers[len(layers) - 1].planes[0]
     cdef int hidden = layers[0].columns, width = out.shape[1]
@@ -196,7 +271,7 @@ def forward(layers, inputs, float[:, ::1] out):
     cdef int widest = max(patterns.width, first.shape[1], last.shape[1])
     cdef Active active = Active(memory, widest)
     cdef float *values = memory.floats(widest)
-    cdef Py_ssize_t item
+    cdef Py_ssize_t item, unit
     cdef uint64_t mode
     with nogil:
         mode = flush_denormals()
@@ -208,6 +283,9 @@ def forward(layers, inputs, float[:, ::1] out):
             if both:
                 active.find(values, hidden, IDLE)
                 vector.combine(values, &last[0, 0], last.shape[1], active.rows, active.values, active.count, width)
+                if extra_input is not None:
+                    for unit in range(width):
+                        values[unit] += extra_input[item, unit]
                 vector.logistic(values, width)
             memcpy(&out[item, 0], values, width * sizeof(float))
         set_float_mode(mode)

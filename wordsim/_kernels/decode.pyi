@@ -9,7 +9,7 @@ def squared_errors(
 
 class TripleFit:
     def __init__(self, masks: NDArray[np.uint64], doubles: bool) -> None: ...
-    def unbeaten(
+    def beats_substitutes(
         self,
         outputs: NDArray[np.float32],
         codes: NDArray[np.int32],
@@ -22,5 +22,8 @@ class TripleSearch(TripleFit):
     def search(self, outputs: NDArray[np.float32], strings: NDArray[np.int32]) -> None: ...
 
 def cheapest_paths(
-    costs: NDArray[np.float64], steps: NDArray[np.float64], paths: NDArray[np.uint8]
+    costs: NDArray[np.float64],
+    steps: NDArray[np.float64],
+    paths: NDArray[np.uint8],
+    path_costs: NDArray[np.float64],
 ) -> None: ...

@@ -139,25 +139,29 @@ cdef class TripleFit:
                 added[word] = before[word] & right[word] | around[word] & middle[word] | after[word] & left[word]
             self.symbol_costs[symbol] = self.bounded(rest, added, limit)
 
-    cdef bint has_better_substitute(self, int32_t *string, int length) noexcept nogil:
-        cdef int i, symbol
+    cdef bint has_equal_or_better_substitute(self, int32_t *string, int length) noexcept nogil:
+        cdef int i, symbol, original
         cdef bint doubled = self.doubles and length == 1
         if doubled:
             string[1] = string[0]
         cdef int64_t own = self.cover(string, length + doubled, 0, 0)
         for i in range(length):
+            original = string[i]
             if not doubled:
                 self.replace(string, length, i, i + 1, own)
             for symbol in range(self.boundary):
+                if symbol == original:
+                    continue
                 if doubled:
                     string[0] = string[1] = symbol
-                if (self.cover(string, 2, 0, 0) if doubled else self.symbol_costs[symbol]) < own:
+                if (self.cover(string, 2, 0, 0) if doubled else self.symbol_costs[symbol]) <= own:
                     return True
         return False
 
-    def unbeaten(self, const float[:, :] outputs, const int32_t[::1] codes, const int64_t[::1] offsets,
-                 uint8_t[::1] out):
-        """Set `out` where no string one substitution away from the target fits strictly better."""
+    def beats_substitutes(
+        self, const float[:, :] outputs, const int32_t[::1] codes, const int64_t[::1] offsets, uint8_t[::1] out
+    ):
+        """Set `out` where the target fits strictly better than every string one substitution away."""
         cdef Py_ssize_t row, i, length, longest = 0
         for row in range(out.shape[0]):
             longest = max(longest, offsets[row + 1] - offsets[row])
@@ -168,7 +172,7 @@ cdef class TripleFit:
                 for i in range(-PAD, length + PAD + 1):
                     string[i] = codes[offsets[row] + i] if 0 <= i < length else self.boundary
                 self.listen(outputs, row)
-                out[row] = not self.has_better_substitute(string, length)
+                out[row] = not self.has_equal_or_better_substitute(string, length)
 
 
 cdef class TripleSearch(TripleFit):
@@ -316,10 +320,13 @@ cdef class TripleSearch(TripleFit):
                     )
 
 
-def cheapest_paths(const double[:, ::1] costs, const double[:, ::1] steps, uint8_t[:, :, ::1] paths):
+def cheapest_paths(
+    const double[:, ::1] costs, const double[:, ::1] steps, uint8_t[:, :, ::1] paths, double[:, ::1] path_costs
+):
     """For each row of node costs, mark the nodes of the cheapest paths from the first node to the last.
 
     A path visits nodes in rising order, and `steps[to, from]` is the cost of a step: infinite if it is barred.
+    A path's cost is the sum over its steps and nodes. Where there are too few paths, the rest cost infinity.
     """
     cdef Py_ssize_t row, node, source, rank, place, way, nodes = steps.shape[0], kept = paths.shape[1]
     cdef double total
@@ -343,6 +350,7 @@ def cheapest_paths(const double[:, ::1] costs, const double[:, ::1] steps, uint8
                         totals[place], came_from[place] = total, way
             for rank in range(kept):
                 way = (nodes - 1) * kept + rank
+                path_costs[row, rank] = totals[way]
                 while way and totals[way] < INFINITY:
                     paths[row, rank, way // kept] = 1
                     way = came_from[way]

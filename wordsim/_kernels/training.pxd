@@ -19,9 +19,9 @@ cdef enum:
     LONGEST_IDLE = 1024
 
 
-# A row is brought up to date by weights += carry * changes, and then changes *= decay.
+# A row is brought up to date by weights += coast * changes, and then changes *= decay.
 cdef struct Lag:
-    float carry, decay
+    float coast, decay, carry
 
 
 cdef class Memory:
@@ -44,7 +44,7 @@ cdef class Trainer:
     cdef Memory memory
     cdef list layers
     cdef float rate, momentum
-    cdef float carry[LONGEST_IDLE + 1]
+    cdef float coast[LONGEST_IDLE + 1]
     cdef float decay[LONGEST_IDLE + 1]
     cdef int now
     cdef bint at_boundary
@@ -57,22 +57,27 @@ cdef class Trainer:
     cdef void catch_up(self, Layer layer) noexcept nogil
     cdef void catch_all_up(self) noexcept nogil
 
-    cdef inline Lag wake(self, Layer layer, int row) noexcept nogil:
+    cdef inline Lag lag_into_trial(self, Layer layer, int row) noexcept nogil:
         """What brings the row up to this trial, in which it takes part."""
         cdef int updated = layer.updated[row]
         layer.updated[row] = self.now + 1
-        return Lag(self.carry[self.now - updated] + (updated > 0), self.decay[self.now + 1 - updated])
+        return Lag(self.coast[self.now - updated] + (updated > 0), self.decay[self.now + 1 - updated], 0)
+
+    cdef inline Lag wake(self, Layer layer, int row) noexcept nogil:
+        cdef Lag lag = self.lag_into_trial(layer, row)
+        lag.carry = lag.coast
+        return lag
 
     cdef inline void bring_into_trial(self, Layer layer, int row) noexcept nogil:
         """Catch a row up, and shrink its changes for this trial, which is about to add to them."""
-        cdef Lag lag = self.wake(layer, row)
-        self.rows.catch_up(&layer.matrix, row, lag.carry, lag.decay)
+        cdef Lag lag = self.lag_into_trial(layer, row)
+        self.rows.catch_up(&layer.matrix, row, lag.coast, lag.decay)
 
-    cdef inline Lag settle(self, Layer layer, int row) noexcept nogil:
+    cdef inline Lag lag_between_trials(self, Layer layer, int row) noexcept nogil:
         """What brings the row up to date between trials, when the count of trials starts again."""
         cdef int updated = layer.updated[row]
         layer.updated[row] = 0
-        return Lag(self.carry[self.now - updated] + (updated > 0), self.decay[self.now - updated])
+        return Lag(self.coast[self.now - updated] + (updated > 0), self.decay[self.now - updated], 0)
 
 
 cdef inline Py_ssize_t round_up(Py_ssize_t size, Py_ssize_t multiple) noexcept nogil:

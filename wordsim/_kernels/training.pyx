@@ -1,7 +1,13 @@
-"""What the two learning loops share: a working copy of the weights, and momentum applied late.
+"""What the learning loops share: a working copy of the weights, and momentum applied late.
 
-A row whose sender is idle for g trials only coasts: w += v (α + … + α^g), and v *= α^g.
-So it is left alone, and caught up when it is next needed.
+Each weight w has a change v. With momentum α, a trial does  v = α v + (its gradient term),  and then  w += v.
+A row whose sender is idle for g trials has no gradient term, so that it only coasts:
+
+    w += coast v,  where coast = α + α² + … + α^g
+    v *= decay,    where decay = α^g
+
+So such a row is left alone, and caught up by that `Lag` when it is next needed. A trial's own step, w += v,
+waits until then too, and adds 1 to `coast`.
 """
 
 from libc.stdint cimport uint32_t, uint64_t, uintptr_t
@@ -65,7 +71,7 @@ cdef class Trainer:
         self.rows = <const RowRoutines *>routines().rows
         self.memory, self.layers, self.counts, self.momentum = Memory(), [], counts, momentum
         for idle in range(LONGEST_IDLE + 1):
-            self.carry[idle], self.decay[idle] = total, power
+            self.coast[idle], self.decay[idle] = total, power
             power = power * momentum if power > 1e-30 else 0
             total += power
 
@@ -109,8 +115,8 @@ cdef class Trainer:
         cdef int row
         cdef Lag lag
         for row in range(layer.matrix.rows):
-            lag = self.settle(layer, row)
-            self.rows.catch_up(&layer.matrix, row, lag.carry, lag.decay)
+            lag = self.lag_between_trials(layer, row)
+            self.rows.catch_up(&layer.matrix, row, lag.coast, lag.decay)
 
     def run(self, const int64_t[::1] order, float rate, bint ends_epoch):
         """Learn these items, one update each. Where an epoch is cut into calls does not change the result."""

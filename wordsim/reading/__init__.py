@@ -1,13 +1,17 @@
 """Seidenberg and McClelland's model of reading aloud, its codings, and the analyses of its scores."""
 
 from wordsim.reading.analyses import Decisions, LatencyFit, fit_latencies, learning_curves, lexical_decision
+from wordsim.reading.average import AveragedReader
 from wordsim.reading.codings.triples import Triples
 from wordsim.reading.codings.wickelfeatures import Wickelfeatures
 from wordsim.reading.model import ReadingModel
+from wordsim.reading.reader import ERROR_KINDS
 from wordsim.reading.stimuli import CLASSES, frequency_bands, matched_sets, nonwords
 
 __all__ = [
     "CLASSES",
+    "ERROR_KINDS",
+    "AveragedReader",
     "Decisions",
     "LatencyFit",
     "ReadingModel",

@@ -1,25 +1,48 @@
 """From error scores to what experiments measure: learning curves, latencies and lexical decisions."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from statistics import NormalDist
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from wordsim._core import checks
+from wordsim._core.arrays import Doubles, numbers
 from wordsim.errors import InputError
-from wordsim.lexicons import Items, coltheart_n
-from wordsim.lexicons import items as sheets
+from wordsim.lexicons import Items, coltheart_n, resolve_items
+from wordsim.models import WordModel
+from wordsim.people.answers import answers_of, chosen_prediction
+from wordsim.people.covariates import frequencies_of
+from wordsim.people.regression import least_squares
 from wordsim.reading.model import ReadingModel
 
 
 def learning_curves(
     model: ReadingModel, lexicon: Items, items: Items, epochs: Iterable[int], *, prefix: str = ""
 ) -> pd.DataFrame:
-    """Train a new reader with the parameters of `model`, and score the items after each of these epochs."""
+    """Train a new reader, and score the same items as it learns.
+
+    Parameters
+    ----------
+    model : ReadingModel
+        Gives the parameters. It is left as it is.
+    lexicon : Lexicon or DataFrame
+        The words to learn.
+    items : list of str, DataFrame or Lexicon
+        The items to score.
+    epochs : list of int
+        After which epochs to score them.
+    prefix : str
+        Goes before the name of each result.
+
+    Returns
+    -------
+    DataFrame
+        What `score` gives at each of those epochs, with a column `epoch`.
+    """
     stops = sorted(
         {checks.whole("epochs", epoch) for epoch in (epochs if isinstance(epochs, Iterable) else ())}
     )
@@ -28,7 +51,7 @@ def learning_curves(
     reader, tables = model.with_parameters().fit(lexicon, 0), []
     for stop in stops:
         scores = reader.partial_fit(epochs=stop - reader.epochs_).score(items, prefix=prefix)
-        tables.append(sheets.with_results(scores, {"epoch": np.full(len(scores), stop)}, prefix))
+        tables.append(resolve_items(scores).with_results({"epoch": np.full(len(scores), stop)}, prefix))
     return pd.concat(tables, ignore_index=True)
 
 
@@ -36,8 +59,13 @@ def learning_curves(
 class LatencyFit:
     """Latency = intercept + slope × phonological error, by least squares over items.
 
-    `variance` has the r_squared of each set of predictors, all on the same items. `items` is the given table
-    with the readers' mean phonological_error and predicted_ms.
+    Attributes
+    ----------
+    intercept, slope : float
+    variance : DataFrame
+        The r_squared of each set of predictors, all on the same items.
+    items : DataFrame
+        The given table, with the readers' mean phonological_error and predicted_ms.
     """
 
     intercept: float
@@ -47,26 +75,34 @@ class LatencyFit:
 
 
 def fit_latencies(
-    readers: Any, items: Items, column: Hashable, *, pronunciations: Items | None = None, prefix: str = ""
+    readers: WordModel, items: Items, column: str, *, pronunciations: Items | None = None, prefix: str = ""
 ) -> LatencyFit:
-    """Regress the latencies in `column` on the error scores of a reader or a pool, and on frequency, length
-    and Coltheart's N in the training lexicon. A word that it lacks has frequency 0."""
-    members = list(getattr(readers, "members", [readers]))
-    if not members or not all(isinstance(member, ReadingModel) for member in members):
-        raise InputError(f"readers must be a trained ReadingModel or a Pool of them, not {readers!r:.60}")
-    frame = sheets.as_frame(items, "word")
-    latencies, words = sheets.numbers(frame, column), sheets.spellings(frame)
-    # Longer than any label of the table, so that no result can clash with one.
-    spare = "_" * max(len(str(label)) for label in frame.columns)
-    scores = (member.score(frame, pronunciations=pronunciations, prefix=spare) for member in members)
-    errors = sum(table[f"{spare}phonological_error"].to_numpy() for table in scores) / np.float64(
-        len(members)
-    )
-    lexicon = members[0].lexicon_
-    lexical = {"length": list(map(len, words)), "N": coltheart_n(words, lexicon.words)}
-    if lexicon.frequencies is not None:
-        frequencies = pd.Series(lexicon.frequencies).groupby(list(lexicon.words)).max()
-        lexical = {"frequency": np.log(frequencies.reindex(words).fillna(0).to_numpy() + 2), **lexical}
+    """Regress naming times on a reader's error, and on frequency, length and Coltheart's N.
+
+    Frequency and N come from all the words that the reader has learned, and any other item has frequency 0.
+    `wordsim.compare` makes the stricter, cross-validated comparison.
+
+    Parameters
+    ----------
+    readers : ReadingModel or Pool
+    items : DataFrame or Lexicon
+    column : str
+        The column of latencies.
+    pronunciations, prefix
+        As for `ReadingModel.score`.
+
+    Returns
+    -------
+    LatencyFit
+    """
+    prediction = chosen_prediction(readers, "score.phonological_error", False)
+    resolved = resolve_items(items)
+    latencies, words = resolved.numbers(column), resolved.spellings
+    errors = answers_of(readers, resolved, prediction, {"pronunciations": pronunciations}).scores
+    known = list(dict.fromkeys(word for lexicon in readers.lexicons_ for word in lexicon.words or ()))
+    lexical = {"length": list(map(len, words)), "N": coltheart_n(words, known)}
+    if (frequencies := frequencies_of(words, "letters", readers.lexicons_)) is not None:
+        lexical = {"frequency": np.log(np.nan_to_num(frequencies) + 2), **lexical}
     used = ~np.isnan(latencies + errors)
     predictors = pd.DataFrame({"error": errors, **lexical})[used]
     if len(predictors) < predictors.shape[1] + 2 or np.ptp(latencies[used]) == 0:
@@ -75,7 +111,7 @@ def fit_latencies(
             f"that can be scored, and has {len(predictors)}"
         )
     sets = [*([name] for name in ("error", *lexical)), [*lexical], ["error", *lexical]]
-    fits = [_regression(predictors[names].to_numpy(float), latencies[used]) for names in sets]
+    fits = [least_squares(predictors[names].to_numpy(float), latencies[used]) for names in sets]
     variance = pd.DataFrame(
         {
             "predictors": [" + ".join(names) for names in sets],
@@ -85,16 +121,21 @@ def fit_latencies(
     )
     intercept, slope = fits[0][0].tolist()
     results = {"phonological_error": errors, "predicted_ms": intercept + slope * errors}
-    return LatencyFit(intercept, slope, variance, sheets.with_results(frame, results, prefix))
-
-
-def _regression(predictors: NDArray[np.float64], values: NDArray[np.float64]) -> tuple[NDArray[Any], float]:
-    design = np.column_stack([np.ones(len(values)), predictors])
-    coefficients = np.linalg.lstsq(design, values, rcond=None)[0]
-    return coefficients, float(1 - np.var(values - design @ coefficients) / np.var(values))
+    return LatencyFit(intercept, slope, variance, resolved.with_results(results, prefix))
 
 
 class Decisions(NamedTuple):
+    """The outcome of `lexical_decision`.
+
+    Attributes
+    ----------
+    criterion : float
+        The greatest error at which an item is called a word.
+    hits, false_alarms : float
+        The shares of the words, and of the nonwords, that are called words.
+    d_prime : float
+    """
+
     criterion: float
     hits: float
     false_alarms: float
@@ -106,8 +147,23 @@ def lexical_decision(
 ) -> Decisions:
     """Call an item a word when its orthographic error is at most `criterion`.
 
-    The default criterion makes hits less false alarms greatest on this list. For d′ each count gains half an
-    item (the log-linear rule), so that a perfect rate stays finite.
+    For d′ each count gains half an item (the log-linear rule), so that a perfect rate stays finite.
+
+    Parameters
+    ----------
+    word_errors, nonword_errors : array
+        Orthographic errors, as `ReadingModel.score` gives them.
+    criterion : float, optional
+        The default makes hits less false alarms greatest on this list.
+
+    Returns
+    -------
+    Decisions
+
+    Examples
+    --------
+    >>> lexical_decision([4, 6, 9], [8, 12, 15, 16])[:3]
+    (9.0, 1.0, 0.25)
     """
     words, nonwords = _sorted("word_errors", word_errors), _sorted("nonword_errors", nonword_errors)
     tried = (
@@ -124,8 +180,8 @@ def lexical_decision(
     )
 
 
-def _sorted(name: str, errors: ArrayLike) -> NDArray[np.float64]:
-    values = np.asarray(errors)
-    if values.ndim != 1 or not values.size or values.dtype.kind not in "iuf" or not np.isfinite(values).all():
-        raise InputError(f"{name} must be a flat list of orthographic errors, with none missing")
+def _sorted(name: str, errors: ArrayLike) -> Doubles:
+    values = numbers(name, errors, dimensions=1)
+    if not values.size:
+        raise InputError(f"{name} must hold at least one orthographic error")
     return np.sort(values.astype(float))

@@ -1,36 +1,89 @@
 """A network that learns to turn spellings into sounds, under any of the codings."""
 
 import copy
-from dataclasses import KW_ONLY, dataclass, fields
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
 from wordsim._core import checks
-from wordsim._core.arrays import Ints, Singles
+from wordsim._core.arrays import Singles
 from wordsim._core.progress import Tick, progress_bar
-from wordsim._core.randomness import stream
 from wordsim._core.storage import State
-from wordsim.errors import InputError, listing
+from wordsim.errors import InputError, collected_warnings, listing
 from wordsim.lexicons import Items, Lexicon
-from wordsim.models import Gives, Learner, Prediction, Schedule, verb
-from wordsim.networks.network import Network
+from wordsim.models import Gives, Learner, verb
+from wordsim.networks.network import Epoch, Network
 from wordsim.phonology import shown
-from wordsim.reading.codings import CODINGS, damage
-from wordsim.reading.codings.coding import Coding, Settings, Words
+from wordsim.reading.average import AveragedReader
+from wordsim.reading.codings import CODINGS, damage, default_coding
+from wordsim.reading.codings.coding import Coding, Settings, Support, Words
 from wordsim.reading.codings.custom import DETACHED, Coder
 from wordsim.reading.reader import Reader, require_both_forms
+from wordsim.reading.schedule import Exposures, WordSchedule
+from wordsim.reading.severity import SHARES, accuracy_by_type, word_types
+from wordsim.reading.vocabulary import Syllabus, Vocabulary
+
+# The parameters that mean the same under every coding, and that no coding needs to know.
+OWN_PARAMETERS = ("coding", "support_column", "entry_column", "equal_exposure_by")
+# Of more words than this, `training_notes` reads a sample.
+MOST_CHECKED = 10_000
 
 
 @dataclass(eq=False)
 class ReadingModel(Reader, Learner[Network[Any]]):
-    """Learns to turn spellings into sounds. A parameter left at None takes its value from `coding`."""
+    """A network that learns to read aloud. A parameter left at None takes its value from the coding.
+
+    Parameters
+    ----------
+    hidden : int, optional
+        The number of hidden units.
+    coding : {"triples", "onset-vowel-coda", "window"}, optional
+        Seidenberg and McClelland's reader of English monosyllables; one after Plaut and colleagues, which
+        reads new monosyllables well; or one for words of any length. By default, English monosyllables in
+        ARPAbet get the first, and any other lexicon gets the last. `spelling` or `sound` implies the first,
+        and a parameter that it lacks implies the last.
+    seed : int
+    spelling, sound : str or callable, optional
+        Other units for one side of a whole-word coding: "triples", "onset-vowel-coda", for sounds
+        "wickelfeatures", or a function from a spelling, or a tuple of phonemes, to a row of 0 and 1.
+    rate, momentum : float, optional
+        The learning rate, and the share of a weight's last change that is added to its next.
+    init_range : float, optional
+        Weights start uniform within ± this.
+    weighting : {"log", "sqrt", "none"}, optional
+        How a word's frequency sets how often it is shown.
+    dropout : float, optional
+        The share of the window reader's hidden units that are silent on each step of training.
+    anneal : int, optional
+        The number of epochs over which the window reader's rate falls.
+    semantic_support : float, optional
+        How hard a known word's meaning pushes the output toward its pronunciation. The standard amount is 1,
+        and the default none. It brings weight decay with it. The paper's reader has none.
+    support_column : str, optional
+        A column of the lexicon, such as imageability, to which each word's support is proportional. By
+        default support rises with log frequency.
+    sound_noise : float, optional
+        The standard deviation of noise on the net input of the sound units, while the reader learns.
+    entry_column : str, optional
+        A column of the lexicon with the number of epochs that are done before each word is first shown.
+    equal_exposure_by : int, optional
+        Show late words more often, so that after this many epochs their entry has cost them no exposure.
+
+    Examples
+    --------
+    >>> import wordsim as ws
+    >>> reader = ReadingModel().fit(ws.lexicons.english(), epochs=60)
+    >>> reader.settings["coding"], reader.pronounce(["mint"])["phonemes"].item()
+    ('triples', 'M IH N T')
+    """
 
     kind = "reading"
 
     hidden: int | None = None
-    coding: str = "triples"
+    coding: str | None = None
     seed: int = 1
     _: KW_ONLY
     spelling: str | Coder | None = None
@@ -41,14 +94,26 @@ class ReadingModel(Reader, Learner[Network[Any]]):
     weighting: str | None = None
     dropout: float | None = None
     anneal: int | None = None
+    semantic_support: float | None = None
+    support_column: str | None = None
+    sound_noise: float | None = None
+    entry_column: str | None = None
+    equal_exposure_by: int | None = None
 
     def __post_init__(self) -> None:
-        self._settings_for(checks.choice("coding", self.coding, CODINGS), None)
+        self._settings_for(self._coding_for(None), None)
+        if self.support_column is not None and not self.semantic_support:
+            raise InputError("support_column needs semantic_support, of which 1.0 is the standard amount")
+        if self.equal_exposure_by is not None:
+            checks.whole("equal_exposure_by", self.equal_exposure_by, 1)
+            if self.entry_column is None:
+                raise InputError("equal_exposure_by needs entry_column, which says when each word enters")
 
     @property
-    def prediction(self) -> Prediction:
-        log = CODINGS[self.coding].log_error
-        return Prediction(verb="score", column="phonological_error", log=log, naming=True)
+    def verbs(self) -> dict[str, Gives]:
+        coding = self.settings["coding"]
+        lacking = () if coding is None else CODINGS[coding].lacks
+        return {name: gives for name, gives in self.declared_verbs().items() if name not in lacking}
 
     @property
     def coding_(self) -> Coding:
@@ -56,80 +121,278 @@ class ReadingModel(Reader, Learner[Network[Any]]):
         self._require_fitted()
         return self._coding
 
-    @property
-    def _responder(self) -> Coding:
-        return self.coding_
-
-    @property
-    def regime(self) -> Any:
-        from types import SimpleNamespace
-
-        return SimpleNamespace(**self.settings, levels=CODINGS[self.coding].levels)  # type: ignore[attr-defined]
-
-    @property
-    def sound_coding_(self) -> Any:
-        return self.coding_.sound  # type: ignore[attr-defined]
-
     @verb(Gives.VALUE)
     def encode(self, items: Items, *, pronunciations: Items | None = None) -> tuple[Any, Any]:
-        """The input and target patterns that training uses. In a target the sound units come first."""
+        """Give the patterns that training uses.
+
+        Parameters
+        ----------
+        items, pronunciations
+            As for `score`.
+
+        Returns
+        -------
+        inputs, targets : array
+            Under a whole-word coding, a row of flags for each item. In a target the sound units come first.
+        """
         return self.coding_.encode(self._to_learn(items, pronunciations))
 
     @verb(Gives.VALUE)
     def activations(self, items: Items, layer: str = "hidden") -> Singles:
-        """One row an item, for the "input", "hidden", "sound" or recreated "spelling" units."""
+        """Give the activations of a layer.
+
+        Parameters
+        ----------
+        items : list of str, DataFrame or Lexicon
+        layer : {"input", "hidden", "sound", "spelling"}
+            Only the paper's reader recreates the spelling.
+
+        Returns
+        -------
+        array
+            One row an item.
+        """
         return self.coding_.activations(self._without_targets(items), layer)
 
     @verb(Gives.ITEM_ROWS)
     def alignment(
         self, items: Items, *, pronunciations: Items | None = None, prefix: str = ""
     ) -> pd.DataFrame:
-        """A row for each letter of each item."""
+        """Show which phonemes the window reader gives to each letter, and how surprising they are.
+
+        Parameters
+        ----------
+        items, pronunciations, prefix
+            As for `score`.
+
+        Returns
+        -------
+        DataFrame
+            A row for each letter of each item.
+        """
         words = self._with_targets(items, pronunciations)
         rows, columns = self.coding_.align(words)
         return words.items.take(rows).with_results(columns, prefix).reset_index(drop=True)
 
+    @verb(Gives.ITEM_ROWS)
+    def exposures(self, items: Items, *, prefix: str = "") -> pd.DataFrame:
+        """Count how often the reader has been shown each spelling.
+
+        Parameters
+        ----------
+        items, prefix
+            As for `score`.
+
+        Returns
+        -------
+        DataFrame
+            The items, with `exposures`. They are missing for a reader whose file was written without them.
+        """
+        self._require_fitted()
+        resolved, seen = self._resolve(items), self._exposures
+        counts = [seen and seen.counts.get(word, 0) for word in resolved.spellings]
+        return resolved.with_results({"exposures": pd.array(counts, "Int64")}, prefix)
+
     @verb(Gives.COPY)
     def lesion(self, layer: str, share: float, seed: int = 1) -> Self:
-        """A copy that has lost this share of the units or connections left in a layer, for good."""
-        checks.choice("layer", layer, damage.LAYERS)
+        """Make a copy that is damaged for good.
+
+        Parameters
+        ----------
+        layer : str
+            Units ("input", "hidden", "sound"), connections ("input-hidden", "hidden-sound"), or "semantics",
+            which weakens every word's semantic support.
+        share : float
+            How much of what is left is lost, from 0 to 1.
+        seed : int
+            Chooses the units or connections.
+
+        Returns
+        -------
+        ReadingModel
+        """
+        checks.choice("layer", layer, (*damage.LAYERS, "semantics"))
+        checks.number("share", share, 0, 1)
         damaged = copy.deepcopy(self)
-        damaged.coding_.lesion(layer, checks.number("share", share, 0, 1), seed)
+        if layer != "semantics":
+            damaged.coding_.lesion(layer, share, seed)
+        elif self.coding_.settings.semantic_support:
+            damaged._semantics_left *= 1 - share
+        else:
+            raise InputError("this reader has no semantics to lose. Train it with semantic_support=1.0")
         return damaged
 
     @verb(Gives.COPY)
     def add_noise(self, layer: str, sd: float, seed: int = 1) -> Self:
-        """A copy with Gaussian noise on the "input-hidden" or "hidden-sound" weights."""
+        """Make a copy with Gaussian noise on some of its weights.
+
+        Parameters
+        ----------
+        layer : {"input-hidden", "hidden-sound"}
+        sd : float
+            The noise's standard deviation.
+        seed : int
+
+        Returns
+        -------
+        ReadingModel
+        """
         checks.choice("layer", layer, damage.CONNECTIONS)
         damaged = copy.deepcopy(self)
         damaged.coding_.add_noise(layer, checks.number("sd", sd, 0, 1e6), seed)
         return damaged
 
+    @verb(Gives.TABLE)
+    def severity(
+        self,
+        items: Items | None,
+        layer: str,
+        shares: Iterable[float] = SHARES,
+        *,
+        by: str | Sequence[str] | None = None,
+        pronunciations: Items | None = None,
+        accepted: str | None = None,
+    ) -> pd.DataFrame:
+        """Measure how well each type of word is read as a lesion grows.
+
+        Parameters
+        ----------
+        items : list of str, DataFrame, Lexicon or None
+            None stands for the training lexicon.
+        layer : str
+            As for `lesion`. The reader's own seed chooses what is lost.
+        shares : list of float
+            The severities, from 0 to 1.
+        by : str or list of str, optional
+            The columns that give each item's type. By default a column `word_type` is worked out from the
+            lexicon: regular, common exception, exception, rare exception, other word, or untrained.
+        pronunciations, accepted
+            As for `errors`.
+
+        Returns
+        -------
+        DataFrame
+            A row for each `share` and type, with the number of `items`, their `accuracy`, and the share of
+            the errors that are `regularisations`.
+        """
+        words = self._with_targets(self.lexicon_ if items is None else items, pronunciations)
+        types = word_types(words, self._trained(words), self.lexicons_, by)
+        if not isinstance(shares, Iterable) or not (listed := list(shares)):
+            raise InputError(f"shares must list the severities, such as [0, 0.5, 1], not {shares!r}")
+        tables = []
+        for share in listed:
+            damaged = self.lesion(layer, share, self.seed)
+            weakened = damaged._words(words.items, list(words.phonemes), list(words.stress))
+            kinds = damaged._sorted_responses(weakened, accepted, None)["error"]
+            tables.append(accuracy_by_type(float(share), types, kinds))
+        return pd.concat(tables, ignore_index=True)
+
     def present(self, items: Items, rate: float | None = None, *, progress: bool | Tick = False) -> Self:
+        words = self._to_learn(items)
         with progress_bar("Presenting", 1, progress) as tick:
-            examples = self.coding_.examples(self._to_learn(items))
-            self._coding.present(examples, self._rate(self.epochs_) if rate is None else rate)
+            self._coding.present(
+                self._coding.examples(words), self._rate(self.epochs_) if rate is None else rate
+            )
+            self._exposures = self._exposures and self._exposures.plus(
+                words.spellings, np.ones(len(words), int)
+            )
             tick()
         return self
 
     def attach(self, *, spelling: Coder | None = None, sound: Coder | None = None) -> Self:
-        """Give a loaded reader back its coding functions, which must code its lexicon as they did."""
+        """Give a loaded reader back its coding functions, which a model file cannot hold.
+
+        Parameters
+        ----------
+        spelling, sound : callable, optional
+            Each must code the training lexicon as it did before.
+
+        Returns
+        -------
+        self
+        """
         for side, function in (("spelling", spelling), ("sound", sound)):
             if function is not None:
                 self._coding = self.coding_.attached(side, function)
                 vars(self)[side] = function
         return self
 
+    def training_notes(self) -> list[str]:
+        items = self._vocabulary.sample(MOST_CHECKED)
+        with collected_warnings():
+            responses = self._responder.read(self._without_targets(items), 1, None)[1]["phonemes"]
+        said = (
+            tuple(text.split()) if isinstance(text, str) else () for text in np.asarray(responses, object)
+        )
+        right = sum(map(self._vocabulary.has_entry, items.spellings, said)) / len(items)
+        whole = len(items) == len(set(self._vocabulary.spellings))
+        chosen = "" if self.coding else f"The lexicon was given coding={self._coding_name!r}. "
+        which = "its" if whole else "a sample of"
+        return [f"{chosen}It reads {right:.1%} of {which} {len(items):,} words right."]
+
+    @classmethod
+    def average(cls, members: Iterable[Self]) -> AveragedReader:
+        return AveragedReader(members)
+
+    @property
+    def _responder(self) -> Coding:
+        return self.coding_
+
+    @property
+    def _syllabus(self) -> Syllabus:
+        return Syllabus(self.lexicon_, self._coding.inventory, self.entry_column, self.support_column)
+
+    @property
+    def _vocabulary(self) -> Vocabulary:
+        known: Vocabulary | None = vars(self).get("_known")
+        if known is None or known.lexicons != self.lexicons_:
+            known = self._known = Vocabulary(self._syllabus, self.lexicons_)
+        return known
+
+    @property
+    def _epochs_done(self) -> int:
+        return self.epochs_
+
+    @property
+    def _support(self) -> float:
+        return self.coding_.settings.semantic_support * self._semantics_left
+
+    @property
+    def _given(self) -> list[str]:
+        """The parameters that were given, of those that concern the coding. No support is as good as 0."""
+        return [
+            name
+            for name, value in self.parameters.items()
+            if value is not None and name not in OWN_PARAMETERS and (name != "semantic_support" or value)
+        ]
+
+    def _coding_for(self, lexicon: Lexicon | None) -> str:
+        if self.coding is None:
+            return default_coding(lexicon, self._given)
+        return checks.choice("coding", self.coding, CODINGS)
+
     def _settings_for(self, coding: str, lexicon: Lexicon | None) -> Settings:
-        settings = self._over(CODINGS[coding].defaults(lexicon))
-        for name, value in self.parameters.items():
-            if value is not None and name != "coding" and name not in vars(settings):
-                raise InputError(f"{name} does not apply to coding={coding!r}. Leave it out")
-        return settings
+        if foreign := [name for name in self._given if not CODINGS[coding].takes(name)]:
+            takers = [repr(name) for name, other in CODINGS.items() if other.takes(foreign[0])]
+            raise InputError(
+                f"{foreign[0]} does not apply to coding={coding!r}. "
+                f"Leave it out, or use {' or '.join(takers)}"
+            )
+        chosen = CODINGS[coding]
+        return self._over(
+            chosen.defaults_with_support(lexicon) if self.semantic_support else chosen.defaults(lexicon)
+        )
 
     def _chosen_settings(self) -> dict[str, Any]:
-        settings = self._coding.settings if self.is_fitted else self._settings_for(self.coding, None)
-        return {name: value for name, value in vars(settings).items() if name in self.parameters}
+        if self.is_fitted:
+            name, settings = self._coding_name, self._coding.settings
+        elif self.coding is not None:
+            name, settings = self.coding, self._settings_for(self.coding, None)
+        else:
+            return {}
+        return {"coding": name} | {
+            key: value for key, value in vars(settings).items() if key in self.parameters
+        }
 
     def _default_epochs(self) -> int:
         return self._coding.settings.epochs
@@ -139,42 +402,57 @@ class ReadingModel(Reader, Learner[Network[Any]]):
 
     def _new_network(self, lexicon: Lexicon) -> Network[Any]:
         require_both_forms(lexicon)
-        self._coding = CODINGS[self.coding].of(lexicon, self._settings_for(self.coding, lexicon))
+        self._coding_name = name = self._coding_for(lexicon)
+        self._coding = CODINGS[name].of(lexicon, self._settings_for(name, lexicon))
+        self._semantics_left = 1.0
+        self._exposures: Exposures | None = Exposures({})
         return self._coding.network
 
     def _to_learn(self, items: Items, pronunciations: Items | None = None) -> Words:
         words = self._with_targets(items, pronunciations)
-        if missing := [
-            word for word, found in zip(words.spellings, words.phonemes, strict=True) if not found
-        ]:
+        if missing := [word for word, said in zip(words.spellings, words.phonemes, strict=True) if not said]:
             raise InputError(f"give the phonemes of {listing(map(shown, missing))} in a column 'phonemes'")
         return words
 
-    def _lessons(self, lexicon: Lexicon) -> tuple[Any, Schedule]:
+    def _lessons(self, lexicon: Lexicon) -> tuple[Any, WordSchedule]:
         require_both_forms(lexicon)
-        items, phonemes = self._resolve(lexicon), lexicon.phonemes or ()
-        if lexicon is not self.lexicon_ and not set(self._coding.inventory).issuperset(lexicon.inventory):
-            phonemes = tuple(found or () for found in items.pronunciations(self._coding.inventory))
-        stress = lexicon.stress or [None] * len(lexicon)
-        examples = self._coding.examples(Words(items, lexicon.words or (), phonemes, stress))
-        certain, chances = np.divmod(self._coding.presentations(lexicon, self.lexicon_), 1)
-        rows, certain = np.arange(len(lexicon)), certain.astype(np.int64)
+        syllabus, spellings, support = self._syllabus, lexicon.words or (), None
+        phonemes, stress = syllabus.phonemes(lexicon), lexicon.stress or [None] * len(lexicon)
+        if self._support:
+            support = Support(
+                phonemes, stress, (self._support * syllabus.support(lexicon)).astype(np.float32)
+            )
+        words = Words(self._resolve(lexicon), spellings, phonemes, stress, support, self.lexicon_.lookup)
+        examples = self._coding.examples(words)
+        presentations, entry = (
+            self._coding.presentations(lexicon, self.lexicon_),
+            syllabus.entry_epochs(lexicon),
+        )
+        return examples, WordSchedule(spellings, presentations, entry, self.equal_exposure_by, self.seed)
 
-        def schedule(epoch: int) -> Ints:
-            draws = stream(self.seed, "words", epoch)
-            return draws.permutation(rows.repeat(certain + (draws.random_sample(len(rows)) < chances)))
-
-        return examples, schedule
-
-    def _run_epochs(
-        self, lessons: tuple[Any, Schedule], numbers: range, rate: float | None, tick: Tick
-    ) -> None:
+    def _run_epochs(self, lessons: tuple[Any, Any], numbers: range, rate: float | None, tick: Tick) -> None:
         examples, schedule = lessons
-        epochs = ((schedule(number), self._rate(number) if rate is None else rate) for number in numbers)
-        self._coding.train(examples, epochs, tick)
+        showings = np.zeros(len(schedule.words), np.int64)
+
+        def epochs(wanted: range) -> Iterator[Epoch]:
+            for number in wanted:
+                order = schedule(number)
+                showings[:] += np.bincount(order, minlength=len(showings))
+                yield order, self._rate(number) if rate is None else rate
+
+        try:
+            self._coding.train(examples, epochs(numbers), tick)
+        except BaseException:
+            # Only the epochs that the network has kept count.
+            showings[:] = 0
+            for _ in epochs(range(numbers.start, self.epochs_)):
+                pass
+            raise
+        finally:
+            self._exposures = self._exposures and self._exposures.plus(schedule.words, showings)
 
     def __deepcopy__(self, memo: dict[int, object]) -> Self:
-        # Only the network ever changes, so copies can share the rest.
+        # Only the network ever changes in place, so copies can share the rest.
         twin = object.__new__(type(self))
         vars(twin).update(vars(self))
         if self.is_fitted:
@@ -184,26 +462,40 @@ class ReadingModel(Reader, Learner[Network[Any]]):
 
     def to_state(self) -> State:
         state = super().to_state()
-        return state | {"parameters": _without_code(state["parameters"])}
+        return state | {
+            "parameters": _without_code(state["parameters"]),
+            "semantics_left": self._semantics_left,
+            "exposures": self._exposures and self._exposures.to_state(),
+        }
 
     @classmethod
     def upgraded(cls, state: State, stored_format: int) -> State:
         if stored_format > 1:
             return state
-        # These two codings' defaults are still those of format 1.
-        settings = cls(**state["parameters"])._settings_for(state["parameters"]["coding"], None)
-        return state | {"coding": state["coding"] | {"settings": vars(settings)}}
+        # The two codings of format 1 still have the defaults that they had then.
+        name = state["parameters"]["coding"]
+        settings = vars(cls(**state["parameters"])._settings_for(name, None))
+        coding = state["coding"] | {"name": name, "settings": settings}
+        return state | {"coding": coding, "semantics_left": 1.0, "exposures": None}
+
+    @classmethod
+    def from_state(cls, state: State) -> Self:
+        reader = super().from_state(state)
+        reader._semantics_left = checks.number("semantics_left", state["semantics_left"], 0, 1)
+        reader._exposures = None if state["exposures"] is None else Exposures.from_state(state["exposures"])
+        return reader
 
     def _coding_state(self) -> State:
-        settings = {
-            field.name: getattr(self._coding.settings, field.name) for field in fields(self._coding.settings)
-        }
-        return self._coding.to_state() | {"settings": _without_code(settings)}
+        settings = _without_code(vars(self._coding.settings))
+        return self._coding.to_state() | {"name": self._coding_name, "settings": settings}
 
     def _restore(self, coding: State, network: State) -> Network[Any]:
         for lexicon in self._lexicons:
             require_both_forms(lexicon)
-        stored = CODINGS[self.coding]
+        self._coding_name = checks.choice(
+            "the coding", coding["name"], [self.coding] if self.coding else CODINGS
+        )
+        stored = CODINGS[self._coding_name]
         settings = self._over(stored.settings_class(**coding["settings"]))
         self._coding = stored.from_state(coding, network, self._lexicons[0], settings)
         return self._coding.network

@@ -1,6 +1,6 @@
 """What a reader asks of its coding: how to train, score, pronounce, damage, average and store its network."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
@@ -76,7 +76,9 @@ class Words:
     phonemes, stress : sequence
         The targets, in the coding's `inventory`, and a digit for each vowel. () and None where unknown.
     support : Support or None
-        None for a reader that has no semantic support.
+        None for a reader that has no semantic support, or has lost it all.
+    taught : container of str
+        The spellings in the reader's lexicons.
     """
 
     items: ResolvedItems
@@ -84,6 +86,7 @@ class Words:
     phonemes: Sequence[Pronunciation]
     stress: Sequence[str | None]
     support: Support | None = None
+    taught: Container[str] = ()
 
     def __len__(self) -> int:
         return len(self.spellings)
@@ -95,6 +98,8 @@ class Responder:
     inventory: tuple[str, ...]
     """The phonemes that it can say."""
     says_stress: bool = False
+    log_error: bool = False
+    """Whether people's times go by the logarithm of the phonological error."""
 
     def judge(self, words: Words, jobs: int | None) -> Columns:
         """Give phonological_error, orthographic_error and correct, and then any scores of its own.
@@ -110,8 +115,8 @@ class Responder:
     def read(self, words: Words, n: int, jobs: int | None) -> tuple[Ints, Columns]:
         """Give one to `n` readings of each word, the best first: the word that each is of, and their columns.
 
-        The columns are phonemes (spaced, or None for no answer), and stress if it is coded. With `n` above 1
-        they go on with probability, if there is one, and phonological_error.
+        The columns are phonemes (spaced, or None for a word that cannot be coded), and any stress. With `n`
+        above 1 they go on with probability, if there is one, and phonological_error.
         """
         raise NotImplementedError
 
@@ -120,16 +125,26 @@ class Coding(Responder):
     """A way of putting words to a network, with that network. Only the network ever changes."""
 
     settings_class: ClassVar[type[Settings]]
-    log_error: ClassVar[bool] = False
-    """Whether people's times go by the logarithm of the phonological error."""
+    lacks: ClassVar[tuple[str, ...]] = ()
+    """The reader's verbs that mean nothing under this coding."""
 
     settings: Settings
     network: Network[Any]
 
     @classmethod
+    def takes(cls, parameter: str) -> bool:
+        """Whether this parameter of the reader means anything to the coding."""
+        return parameter in cls.settings_class.__dataclass_fields__
+
+    @classmethod
     def defaults(cls, lexicon: Lexicon | None) -> Settings:
         """The settings for this lexicon, or for a typical one while it is not known."""
         raise NotImplementedError
+
+    @classmethod
+    def defaults_with_support(cls, lexicon: Lexicon | None) -> Settings:
+        """The same, for a reader that has semantic support."""
+        return cls.defaults(lexicon)
 
     @classmethod
     def of(cls, lexicon: Lexicon, settings: Any) -> Self:

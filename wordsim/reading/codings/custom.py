@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from wordsim._core import checks, limits
-from wordsim._core.arrays import Flags, Singles
+from wordsim._core.arrays import Flags, Ints, Singles
 from wordsim._core.parallel import checkpoint
 from wordsim._core.storage import State
 from wordsim.errors import InputError
@@ -80,25 +80,37 @@ class FunctionUnits(SoundUnits):
         return unit_lists(lists)
 
     def correct(self, outputs: Singles, targets: Coded) -> Flags:
-        """Whether no pronunciation of the training lexicon fits strictly better than the target."""
-        costs, best = 1 - 2 * outputs.astype(float), self._rivals[1][self._ranked(outputs, 1)[:, 0]]
-        unbeaten: Flags = (costs * self.patterns(targets)).sum(axis=1) <= (costs * best).sum(axis=1)
-        return unbeaten
+        """Whether the target fits better than every other pattern of the training lexicon."""
+        costs, wanted = 1 - 2 * outputs.astype(float), self.patterns(targets)
+        beats_all = np.ones(len(outputs), bool)
+        for rivals in self._patterns[self._ranked(outputs, self._patterns, 2).T]:
+            beats_all &= ((costs * (wanted - rivals)).sum(axis=1) < 0) | (wanted == rivals).all(axis=1)
+        return beats_all
 
     def read(self, outputs: Singles, words: Sequence[str], n: int) -> list[list[Pronunciation]]:
-        return [[self._rivals[0][rival] for rival in row] for row in self._ranked(outputs, n).tolist()]
+        pronunciations, patterns = self._rivals
+        return [[pronunciations[at] for at in row] for row in self._ranked(outputs, patterns, n).tolist()]
 
     @cached_property
     def _rivals(self) -> tuple[list[Pronunciation], Singles]:
         distinct = list(dict.fromkeys(self.lexicon.phonemes or ()))
         return distinct, self.encode(distinct).astype(np.float32)
 
-    def _ranked(self, outputs: Singles, n: int) -> np.ndarray[Any, np.dtype[np.intp]]:
-        patterns, ranked = self._rivals[1], []
+    @cached_property
+    def _patterns(self) -> Singles:
+        return np.unique(self._rivals[1], axis=0)
+
+    @staticmethod
+    def _ranked(outputs: Singles, patterns: Singles, n: int) -> Ints:
+        """For each output, the `n` patterns that fit it best."""
+        ranked = []
         for part in np.array_split(outputs, len(outputs) * len(patterns) // COMPARISONS + 1):
             checkpoint()
-            costs = (1 - 2 * part) @ patterns.T
-            ranked.append(costs.argmin(axis=1)[:, None] if n == 1 else costs.argsort(kind="stable")[:, :n])
+            costs, best = (1 - 2 * part) @ patterns.T, []
+            for _ in range(min(n, len(patterns))):
+                best.append(costs.argmin(axis=1))
+                costs[np.arange(len(costs)), best[-1]] = np.inf
+            ranked.append(np.column_stack(best))
         return np.concatenate(ranked)
 
     def to_state(self) -> State:

@@ -1,6 +1,8 @@
 """The spelling side of the onset-vowel-coda coding, with its graphemes worked out from the lexicon."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cache, cached_property
 from typing import Self, cast
 
 import numpy as np
@@ -8,21 +10,25 @@ import pandas as pd
 
 from wordsim import phonology
 from wordsim._core.storage import State
-from wordsim.errors import InputError, listing, warn
+from wordsim.errors import InputError
 from wordsim.lexicons import Lexicon
 from wordsim.lexicons.bodies import split_spellings
-from wordsim.phonology import Coded, Place, shown
+from wordsim.phonology import Coded, Place, Pronunciation
 from wordsim.reading.codings.triples import LETTERS
-from wordsim.reading.codings.units import Forms, Units, checked_symbols, numbered
+from wordsim.reading.codings.units import Form, Forms, Units, checked_symbols, numbered
+from wordsim.reading.part_readings import PartReadings
 
 SLOTS = ("onset", "vowel", "coda")
+# An onset or a coda that fewer training words have may be too rare for the reader to have learned its order.
+FAMILIAR = 10
 
 
 class SlotGraphemes(Units):
     """A unit for each letter and pair of letters in an onset or a coda, for each vowel spelling, and for each
     vowel spelling in its context: before R, before a consonant and final E, or with no coda."""
 
-    def __init__(self, alphabet: Sequence[str], slots: Sequence[Sequence[str]]) -> None:
+    def __init__(self, alphabet: Sequence[str], slots: Sequence[Sequence[str]], lexicon: Lexicon) -> None:
+        self._lexicon = lexicon
         self.alphabet = checked_symbols("letters", alphabet)
         self.labels = slot_labels("graphemes", slots)
         self.units = len(self.labels)
@@ -35,46 +41,71 @@ class SlotGraphemes(Units):
             sorted({grapheme for text in set(texts) for grapheme in _graphemes(slot, text)})
             for slot, texts in zip(SLOTS, parts, strict=True)
         ]
-        return cls(sorted({*LETTERS, *lexicon.alphabet}), slots)
+        return cls(sorted({*LETTERS, *lexicon.alphabet}), slots, lexicon)
 
     def coded(self, sequences: Forms, place: Place = numbered) -> Coded:
         phonology.encode(sequences, self.alphabet, place)
         words = list(map("".join, sequences))
         rows, units = [np.empty(0, int)], [np.empty(0, np.int32)]
-        unheard: dict[str, str] = {}
         for slot, texts in zip(SLOTS, zip(*_parts(words), strict=True), strict=False):
             which, distinct = pd.factorize(np.array(texts, object))
-            known = [self._known(slot, text) for text in distinct.tolist()]
-            for number, (_, lacking) in enumerate(known):
-                if lacking and lacking not in unheard and len(unheard) <= 20:
-                    unheard[lacking] = f"{lacking} of {shown(words[int((which == number).argmax())])}"
-            sizes = np.array([len(found) for found, _ in known])
-            flat = np.array([unit for found, _ in known for unit in found], np.int32)
+            known = [self._units(slot, text) for text in distinct.tolist()]
+            sizes = np.array(list(map(len, known)))
+            flat = np.array([unit for found in known for unit in found], np.int32)
             counts = sizes[which]
             starts = (sizes.cumsum() - sizes)[which] - (counts.cumsum() - counts)
             units.append(flat[starts.repeat(counts) + np.arange(counts.sum())])
             rows.append(np.arange(len(words)).repeat(counts))
-        if unheard:
-            warn(
-                f"no training word has {listing(unheard.values(), 20)}, so the reader sees only the rest "
-                "of such an item. This coding is for monosyllables spelled like the training words",
-            )
         row_of = np.concatenate(rows)
         offsets = np.append(0, np.bincount(row_of, minlength=len(words)).cumsum())
         return Coded((), np.concatenate(units)[row_of.argsort(kind="stable")], offsets)
 
-    def _known(self, slot: str, text: str) -> tuple[list[int], str]:
-        """The units for one slot's letters, and what in them has no unit."""
-        lacking = ""
+    def uncodable(self, forms: Iterable[Form]) -> dict[Form, str]:
+        """Without a unit for one of its letters, or for its vowel, the reader would not see a whole sound."""
+
+        @cache
+        def lacking(slot: str, text: str) -> str:
+            needed = _graphemes(slot, text)[:1] if slot == "vowel" else text
+            absent = [grapheme for grapheme in needed if (slot, grapheme) not in self._unit_of]
+            return f"{absent[0]!r} in its {slot}" if absent else ""
+
+        words = list(dict.fromkeys(map("".join, forms)))
+        reasons = (next(filter(None, map(lacking, SLOTS, parts)), "") for parts in _parts(words))
+        return {
+            word: f"{reason}, unlike any training word"
+            for word, reason in zip(words, reasons, strict=True)
+            if reason
+        }
+
+    def garbled(self, words: Sequence[str], answers: Sequence[Pronunciation]) -> list[bool]:
+        """Units for a rare cluster, such as the TS of CATS, may be read without some sound or out of order."""
+        return [
+            bool(vowel)
+            and min(self._clusters["onset", onset], self._clusters["coda", coda]) < FAMILIAR
+            and not self._part_readings.allow_consonants(word, answer)
+            for word, answer, (onset, vowel, coda) in zip(words, answers, _parts(words), strict=True)
+        ]
+
+    @cached_property
+    def _clusters(self) -> Counter[tuple[str, str]]:
+        return Counter(
+            pair for parts in _parts(self._lexicon.words or ()) for pair in zip(SLOTS, parts, strict=True)
+        )
+
+    @cached_property
+    def _part_readings(self) -> PartReadings:
+        entries = zip(self._lexicon.words or (), self._lexicon.phonemes or (), strict=True)
+        return PartReadings(entries, frozenset(self._lexicon.vowels))
+
+    def _units(self, slot: str, text: str) -> list[int]:
+        """The units for one slot's letters. A vowel with no unit counts as its first letters."""
         if slot == "vowel":
             vowel, _, context = text.partition("_")
             while vowel and (slot, vowel) not in self._unit_of:
-                lacking, vowel = lacking or f"the vowel {vowel!r}", vowel[:-1]
+                vowel = vowel[:-1]
             text = vowel and f"{vowel}_{context}"
-        elif letters := [letter for letter in text if (slot, letter) not in self._unit_of]:
-            lacking = f"the {letters[0]!r} in the {slot}"
         labels = [(slot, grapheme) for grapheme in _graphemes(slot, text)]
-        return [self._unit_of[label] for label in labels if label in self._unit_of], lacking
+        return [self._unit_of[label] for label in labels if label in self._unit_of]
 
     def to_state(self) -> State:
         slots = [[grapheme for place, grapheme in self.labels if place == slot] for slot in SLOTS]
@@ -82,7 +113,7 @@ class SlotGraphemes(Units):
 
     @classmethod
     def from_state(cls, state: State, lexicon: Lexicon) -> Self:
-        return cls(state["alphabet"], state["slots"])
+        return cls(state["alphabet"], state["slots"], lexicon)
 
 
 def slot_labels(name: str, slots: Sequence[Sequence[str]]) -> list[tuple[str, str]]:

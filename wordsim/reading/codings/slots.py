@@ -11,20 +11,18 @@ from typing import Self
 import numpy as np
 
 from wordsim import phonology
-from wordsim._core.arrays import Flags, Singles
+from wordsim._core.arrays import Doubles, Flags, Singles
 from wordsim._core.storage import State, stored_array
 from wordsim._kernels import decode
 from wordsim.errors import InputError, listing
 from wordsim.lexicons import Lexicon
-from wordsim.lexicons.bodies import split_rime
+from wordsim.lexicons.bodies import split_rime, split_spellings
 from wordsim.networks import FeedForward
 from wordsim.phonology import Coded, Place, Pronunciation, shown
 from wordsim.reading.codings.graphemes import SLOTS, SlotGraphemes, slot_labels
 from wordsim.reading.codings.triples import named_rows
-from wordsim.reading.codings.units import Forms, SoundUnits, numbered, unit_lists
+from wordsim.reading.codings.units import Form, Forms, SoundUnits, numbered, unit_lists
 
-# In log odds: what it costs to read out two phonemes that never follow each other in their slot.
-UNATTESTED = 8.0
 # Added to each unit's log odds, since a new word more often loses a phoneme than gains one.
 READINESS = 1.0
 # Hidden units take turns at these sets of slots, and connect only to those, on both sides.
@@ -50,10 +48,15 @@ class SlotPhonemes(SoundUnits):
             self._onward.append((self._onward[-1] if self._nodes[node] else {}) | {self._nodes[node]: node})
         self._onward.reverse()
         self.attested = stored_array({"attested": attested}, "attested", bool, [len(self._nodes)] * 2)
+        # Only steps that some training word takes are open, so that every answer is a possible syllable.
         self._steps = np.full(self.attested.shape, np.inf)
         for node, onward in enumerate(self._onward):
             targets = list(onward.values())
-            self._steps[targets, node] = np.where(self.attested[targets, node], 0, UNATTESTED)
+            self._steps[targets, node] = np.where(self.attested[targets, node], 0, np.inf)
+        before_vowel, after_vowel = np.flatnonzero(~self._is_unit)[1:3]
+        self._steps_through_a_vowel = self._steps.copy()
+        self._steps_through_a_vowel[after_vowel, before_vowel] = np.inf
+        self._is_vowel = np.array([slot == "vowel" for slot, _ in self.labels])
 
     @classmethod
     def of(cls, lexicon: Lexicon, seed: int = 1) -> Self:
@@ -88,12 +91,12 @@ class SlotPhonemes(SoundUnits):
             path.append(self._onward[path[-1]][phoneme])
         return path
 
-    def uncodable(self, pronunciations: Sequence[Pronunciation]) -> dict[Pronunciation, str]:
+    def uncodable(self, forms: Iterable[Form]) -> dict[Form, str]:
         return {
             phonemes: "phonemes in an order that no training word has"
             if self._vowels.isdisjoint(_syllable(phonemes, self._vowels)[2])
             else "more than one syllable"
-            for phonemes in dict.fromkeys(pronunciations)
+            for phonemes in dict.fromkeys(map(tuple, forms))
             if not self._path(phonemes)
         }
 
@@ -105,9 +108,9 @@ class SlotPhonemes(SoundUnits):
             reasons = self.uncodable(pronunciations)
             phonemes, reason = next(iter(reasons.items()))
             raise InputError(
-                f"{place(pronunciations.index(phonemes))}: {shown(phonemes)} has {reason}, so it has "
+                f"{place(pronunciations.index(tuple(phonemes)))}: {shown(phonemes)} has {reason}, so it has "
                 f"no onset-vowel-coda pattern. Leave out {listing(map(shown, reasons))}, "
-                'or use coding="triples"'
+                'or use coding="window"'
             )
         units = {
             phonemes: [self._unit_at[node] for node in path if self._nodes[node]]
@@ -115,23 +118,35 @@ class SlotPhonemes(SoundUnits):
         }
         return unit_lists([units[phonemes] for phonemes in pronunciations])
 
-    def _likeliest(self, outputs: Singles, n: int) -> Flags:
-        """The units of the `n` likeliest pronunciations, taking the outputs as independent probabilities."""
+    def _likeliest(self, outputs: Singles, need_vowel: Flags, n: int) -> tuple[Flags, Doubles]:
+        """The units and costs of the `n` likeliest pronunciations, taking outputs as independent chances."""
         chances = outputs.astype(float).clip(1e-30, 1 - 1e-7)
         costs = np.zeros((len(outputs), len(self._nodes)))
         costs[:, self._is_unit] = np.log((1 - chances) / chances) - READINESS
-        paths = np.zeros((len(outputs), n, len(self._nodes)), bool)
-        decode.cheapest_paths(costs, self._steps, paths.view(np.uint8))
-        return paths[:, :, self._is_unit]
+        paths, totals = np.zeros((len(outputs), n, len(self._nodes)), bool), np.empty((len(outputs), n))
+        for rows, steps in ((need_vowel, self._steps_through_a_vowel), (~need_vowel, self._steps)):
+            found, own_totals = paths[rows], totals[rows]
+            decode.cheapest_paths(costs[rows], steps, found.view(np.uint8), own_totals)
+            paths[rows], totals[rows] = found, own_totals
+        return paths[:, :, self._is_unit], totals
 
     def correct(self, outputs: Singles, targets: Coded) -> Flags:
-        """Whether the output, read freely, is the target."""
-        return np.asarray((self._likeliest(outputs, 1)[:, 0] == self.patterns(targets)).all(axis=1))
+        """Whether the output, read freely, is the target and nothing else."""
+        wanted = self.patterns(targets)
+        paths, costs = self._likeliest(outputs, wanted[:, self._is_vowel].any(axis=1), 2)
+        return np.asarray((paths[:, 0] == wanted).all(axis=1) & (costs[:, 0] < costs[:, 1]))
 
     def read(self, outputs: Singles, words: Sequence[str], n: int) -> list[list[Pronunciation]]:
-        on = self._likeliest(outputs, n).reshape(-1, self.units)
+        # Where the lexicon has words like PST, a spelling without a vowel letter may be read without a vowel.
+        need_vowel = np.array([bool(spelling.vowel) for spelling in split_spellings(words)], bool)
+        on = self._likeliest(outputs, need_vowel, n)[0].reshape(-1, self.units)
         found = named_rows(np.where(on, np.arange(self.units, dtype=np.int32), -1), list(chain(*self.slots)))
-        return [list(filter(None, found[start : start + n])) for start in range(0, len(found), n)]
+        # Without a vowel, an onset and a coda may join into something that is no onset.
+        impossible = self.uncodable(found[row] for row in np.flatnonzero(~on[:, self._is_vowel].any(axis=1)))
+        return [
+            [said for said in dict.fromkeys(found[start : start + n]) if said and said not in impossible]
+            for start in range(0, len(found), n)
+        ]
 
     def to_state(self) -> State:
         return {"slots": [list(slot) for slot in self.slots], "attested": self.attested}

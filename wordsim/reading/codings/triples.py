@@ -99,11 +99,16 @@ class SoundTriples(Triples, SoundUnits):
     def of(cls, lexicon: Lexicon, seed: int = 1) -> Self:
         return cls.random(lexicon.inventory, SOUND_UNITS, seed, "sound")
 
+    def pooled(self, members: Sequence[Self]) -> SoundUnits:
+        if all(np.array_equal(member.tables, self.tables) for member in members[1:]):
+            return self
+        return SoundTriples(self.alphabet, np.concatenate([member.tables for member in members], axis=2))
+
     def correct(self, outputs: Singles, targets: Coded) -> Flags:
-        """Whether no string one substitution away from the target fits strictly better."""
+        """Whether the target fits better than every string that is one substitution away."""
         unbeaten = np.empty(len(targets), bool)
         fit = decode.TripleFit(self._unit_bits, self.doubles)
-        fit.unbeaten(outputs, targets.codes, targets.offsets, unbeaten.view(np.uint8))
+        fit.beats_substitutes(outputs, targets.codes, targets.offsets, unbeaten.view(np.uint8))
         return unbeaten
 
     def read(self, outputs: Singles, words: Sequence[str], n: int) -> list[list[Pronunciation]]:

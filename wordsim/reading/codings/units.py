@@ -1,6 +1,6 @@
 """The two sides of a whole-word coding: spelling units, and sound units that can be read back."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Self
 
 import numpy as np
@@ -12,7 +12,9 @@ from wordsim.errors import InputError
 from wordsim.lexicons import Lexicon
 from wordsim.phonology import Coded, Place, Pronunciation
 
-Forms = Sequence[Sequence[str]]
+# A spelling, or a tuple of phonemes.
+Form = Sequence[str]
+Forms = Sequence[Form]
 
 
 def numbered(row: int) -> str:
@@ -39,6 +41,14 @@ class Units:
         """Check the sequences, and keep them compactly: as the numbers of their units, unless overridden."""
         raise NotImplementedError
 
+    def uncodable(self, forms: Iterable[Form]) -> dict[Form, str]:
+        """The forms that have known symbols and yet no true pattern, each with what is wrong."""
+        return {}
+
+    def garbled(self, words: Sequence[str], answers: Sequence[Pronunciation]) -> list[bool]:
+        """For spelling units: which answers to new words show that the units did not convey the spelling."""
+        return [False] * len(words)
+
     def patterns(self, coded: Coded) -> Flags:
         flags = np.zeros((len(coded), self.units), bool)
         flags[np.repeat(np.arange(len(coded)), coded.lengths), coded.codes] = True
@@ -57,12 +67,12 @@ class SoundUnits(Units):
 
     inventory: tuple[str, ...]
 
-    def uncodable(self, pronunciations: Sequence[Pronunciation]) -> dict[Pronunciation, str]:
-        """The pronunciations that have known phonemes and yet no pattern, each with the reason."""
-        return {}
+    def pooled(self, members: Sequence[Self]) -> "SoundUnits":
+        """The units from which these readers' outputs are read as one."""
+        return self
 
     def correct(self, outputs: Singles, targets: Coded) -> Flags:
-        """Whether each output counts as its target."""
+        """Whether each output counts as its target. Only pronunciations that share a code may tie."""
         raise NotImplementedError
 
     def read(self, outputs: Singles, words: Sequence[str], n: int) -> list[list[Pronunciation]]:
