@@ -7,9 +7,10 @@ from hypothesis import strategies as st
 import wordsim as ws
 from tests.reading import oracles
 from wordsim.phonology.notation import ARPABET
-from wordsim.reading import Triples, Wickelfeatures
 from wordsim.reading.codings.graphemes import SlotGraphemes
 from wordsim.reading.codings.slots import SlotPhonemes
+from wordsim.reading.codings.triples import Triples
+from wordsim.reading.codings.wickelfeatures import Wickelfeatures
 
 ALPHABET = "abcdeé'ж𝔞"
 WICKELFEATURES = Wickelfeatures()

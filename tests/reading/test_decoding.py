@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 import wordsim as ws
 from tests.reading import oracles
 from wordsim._kernels import decode
-from wordsim.reading import Wickelfeatures
 from wordsim.reading.codings.triples import SoundTriples
+from wordsim.reading.codings.wickelfeatures import Wickelfeatures
 
 seeds = st.integers(0, 10_000)
 

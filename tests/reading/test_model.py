@@ -175,7 +175,7 @@ def test_own_codings_are_stored_without_their_code(few_words, tmp_path):
     reader.save(tmp_path / "own.npz")
     loaded = ws.load(tmp_path / "own.npz")
     for use in (loaded.score, loaded.fit):
-        with pytest.raises(ws.InputError, match=r"attach\(spelling="):
+        with pytest.raises(ws.InputError, match=r"attach\((spelling|sound)="):
             use(few_words)
     with pytest.raises(ws.InputError, match="other patterns"):
         loaded.attach(spelling=lambda word: letters_in_place(word[::-1]))

@@ -1,9 +1,7 @@
-"""Seidenberg and McClelland's model of reading aloud, its codings, and the analyses of its scores."""
+"""Networks that learn to read aloud, stimuli for them, and the analyses of their scores."""
 
 from wordsim.reading.analyses import Decisions, LatencyFit, fit_latencies, learning_curves, lexical_decision
 from wordsim.reading.average import AveragedReader
-from wordsim.reading.codings.triples import Triples
-from wordsim.reading.codings.wickelfeatures import Wickelfeatures
 from wordsim.reading.model import ReadingModel
 from wordsim.reading.reader import ERROR_KINDS
 from wordsim.reading.stimuli import CLASSES, frequency_bands, matched_sets, nonwords
@@ -15,8 +13,6 @@ __all__ = [
     "Decisions",
     "LatencyFit",
     "ReadingModel",
-    "Triples",
-    "Wickelfeatures",
     "fit_latencies",
     "frequency_bands",
     "learning_curves",

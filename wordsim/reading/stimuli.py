@@ -11,7 +11,7 @@ from wordsim._core.parallel import checkpoint
 from wordsim._core.randomness import stream
 from wordsim.lexicons import Items, Lexicon, as_lexicon, coltheart_n
 from wordsim.lexicons.bodies import split_rime, split_spellings, word_classes
-from wordsim.phonology import Pronunciation, vowels
+from wordsim.phonology import Pronunciation
 
 CLASSES = ("exception", "regular inconsistent", "ambiguous", "strange", "unique")
 # Per million: the most for a word of low frequency, and the least for one of high.
@@ -23,11 +23,28 @@ CANDIDATES = 1_000
 
 
 def matched_sets(lexicon: Items, size: int = 48, seed: int = 1) -> pd.DataFrame:
-    """Up to `size` pairs in each band of frequency, for each class of words and for neighbourhood size.
+    """Choose matched pairs of words, for each class of words and for neighbourhood size.
 
     A word of each class is paired with a regular control, and a regular word with few neighbours with one
     that has many. The two share their first phoneme, and are as near as can be in frequency and length.
-    The columns are contrast, band, condition, pair, word, phonemes, frequency and regularized.
+
+    Parameters
+    ----------
+    lexicon : Lexicon or DataFrame
+    size : int
+        The most pairs for each contrast in each band of frequency.
+    seed : int
+
+    Returns
+    -------
+    DataFrame
+        A row a word: contrast, band, condition, pair, word, phonemes, frequency and regularized.
+
+    Examples
+    --------
+    >>> import wordsim as ws
+    >>> matched_sets(ws.lexicons.english(), size=1)["condition"][:2].tolist()
+    ['exception', 'control']
     """
     checks.whole("size", size, 1)
     words = _described(as_lexicon(lexicon))
@@ -54,7 +71,18 @@ def matched_sets(lexicon: Items, size: int = 48, seed: int = 1) -> pd.DataFrame:
 
 
 def frequency_bands(lexicon: Lexicon) -> NDArray[np.str_]:
-    """Each word's band: "high", "low", or "" in between. Without frequencies all words count as rare."""
+    """Sort words into common ones, of at least 100 in a million, and rare ones, of at most 20.
+
+    Parameters
+    ----------
+    lexicon : Lexicon
+        Without frequencies, all its words count as rare.
+
+    Returns
+    -------
+    array of str
+        For each row "high", "low", or "" in between.
+    """
     frequencies = np.zeros(len(lexicon)) if lexicon.frequencies is None else lexicon.frequencies
     return np.select([frequencies >= HIGH, frequencies <= LOW], ["high", "low"], "")
 
@@ -96,15 +124,26 @@ def _pairs(tests: pd.DataFrame, controls: pd.DataFrame, size: int) -> list[tuple
 
 
 def nonwords(lexicon: Items, sets: pd.DataFrame | None = None, seed: int = 1) -> pd.DataFrame:
-    """For each exception word of `matched_sets` and its control, two nonwords with one new onset.
+    """Make two nonwords with one new onset, from each exception word and its control.
 
     The inconsistent one has the exception's body (MAVE from HAVE), and the consistent one the control's.
-    The columns are pair, condition, word, phonemes (the regular pronunciation), source, and analogy
-    (the pronunciation that rhymes with the source).
+
+    Parameters
+    ----------
+    lexicon : Lexicon or DataFrame
+    sets : DataFrame, optional
+        What `matched_sets` gave. By default it is called.
+    seed : int
+
+    Returns
+    -------
+    DataFrame
+        A row a nonword: pair, condition, word, phonemes (the regular pronunciation), source, and analogy
+        (the pronunciation that rhymes with the source).
     """
     words = as_lexicon(lexicon)
     sets = matched_sets(words, seed=seed) if sets is None else sets
-    vowel_sounds = frozenset(vowels(words.inventory))
+    vowel_sounds = frozenset(words.vowels)
     onsets = _onsets(words, vowel_sounds)
     taken_words, taken_sounds = set(words.lookup), set(words.phonemes or ())
     rows = []

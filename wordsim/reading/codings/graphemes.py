@@ -61,7 +61,7 @@ class SlotGraphemes(Units):
         return Coded((), np.concatenate(units)[row_of.argsort(kind="stable")], offsets)
 
     def uncodable(self, forms: Iterable[Form]) -> dict[Form, str]:
-        """Without a unit for one of its letters, or for its vowel, the reader would not see a whole sound."""
+        """Without a unit for one of its letters, or for its vowel, the reader would miss a sound."""
 
         @cache
         def lacking(slot: str, text: str) -> str:

@@ -107,8 +107,9 @@ class PatternResponder(Responder):
         if garbled.any():
             named = dict.fromkeys(shown(words.spellings[row]) for row in np.flatnonzero(garbled))
             warn(
-                f"{garbled.sum():,} of {len(words):,} items get missing answers, since they have letters in an "
-                f"order that few training words have, and their sounds came out garbled: {listing(named, 20)}"
+                f"{garbled.sum():,} of {len(words):,} items get missing answers, since they have letters in "
+                f"an order that few training words have, and their sounds came out garbled: "
+                f"{listing(named, 20)}"
             )
         columns: Columns = {"phonemes": list(chain.from_iterable(texts))}  # type: ignore[dict-item]
         rows = np.arange(len(words)).repeat(list(map(len, texts)))
