@@ -14,6 +14,7 @@
 #include "srn.h"
 #include "sweep.h"
 #include "triples.h"
+#include "window.h"
 
 #if defined(__x86_64__) || defined(_M_X64)
 #define WORDSIM_X86
@@ -30,6 +31,7 @@ typedef struct {
     const SweepRoutines *sweep;
     const IacRoutines *iac;
     const TripleRoutines *triples;
+    const WindowRoutines *window;
 } Routines;
 
 /* The instruction sets that this processor runs, best first; NULL past the last. */

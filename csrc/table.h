@@ -5,6 +5,7 @@
 #include "srn_routines.h"
 #include "sweep_routines.h"
 #include "triples_routines.h"
+#include "window_routines.h"
 
 const Routines TABLE = {NAME, LANES, &row_routines, &backprop_routines, &srn_routines, &sweep_routines,
-                        &iac_routines, &triple_routines};
+                        &iac_routines, &triple_routines, &window_routines};

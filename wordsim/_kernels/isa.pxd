@@ -15,6 +15,7 @@ cdef extern from "routines.h" nogil:
         const void *sweep
         const void *iac
         const void *triples
+        const void *window
 
 
 cdef extern from "compiler.h" nogil:

@@ -35,6 +35,7 @@ cdef class Layer:
     # The trial, from 1, that last added to each row's changes; the weights have yet to take that step.
     cdef int *updated
     cdef float[:, :, ::1] stored
+    cdef int learned_planes
     cdef void exchange(self, int planes, bint store) noexcept nogil
     cdef bint is_finite(self) noexcept nogil
 

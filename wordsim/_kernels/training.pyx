@@ -79,9 +79,9 @@ cdef class Trainer:
         """With a `tile_width` of 0, rows stay whole and planes lie apart."""
         cdef Layer layer = Layer()
         cdef Matrix *m = &layer.matrix
-        layer.stored = weights.planes
+        layer.stored, layer.learned_planes = weights.planes, len(weights.learned)
         cdef int planes = layer.stored.shape[0]
-        m.rows, m.columns, m.has_removals = layer.stored.shape[1], weights.columns, planes == 3
+        m.rows, m.columns, m.has_removals = layer.stored.shape[1], weights.columns, weights.has_removals
         if tile_width:
             m.tile_width, m.plane_stride, m.row_stride = tile_width, tile_width, planes * tile_width
             m.tile_stride = m.rows * m.row_stride
@@ -146,7 +146,7 @@ cdef class Trainer:
             if not layer.is_finite():
                 return False
         for layer in self.layers:
-            layer.exchange(2, True)
+            layer.exchange(layer.learned_planes, True)
         self.counts[0] += self.epochs * count_epochs
         self.counts[1] += self.trials
         self.epochs = self.trials = 0

@@ -65,9 +65,13 @@ class Network(Model, Generic[ExamplesT]):
         return 1
 
     def _initial_weights(self, name: str, rows: int, columns: int) -> Weights:
-        layer, draws = Weights(rows, columns), stream(self.seed, f"{name} weights")
-        for part in np.array_split(layer.values, rows * columns // CHUNK_DRAWS + 1):
-            part[...] = (2 * draws.random_sample(part.shape) - 1) * self.init_range
+        return self._draw(name, Weights(rows, columns), self.init_range)
+
+    def _draw(self, name: str, layer: Weights, bound: float) -> Weights:
+        """Fill a layer with the seed's uniform draws from -`bound` to `bound`."""
+        draws = stream(self.seed, f"{name} weights")
+        for part in np.array_split(layer.values, layer.values.size // CHUNK_DRAWS + 1):
+            part[...] = (2 * draws.random_sample(part.shape) - 1) * bound
         return layer
 
     @cached_property
@@ -128,7 +132,7 @@ class Network(Model, Generic[ExamplesT]):
         """
         epoch = np.arange(len(examples)), checks.number("rate", self.rate if rate is None else rate, 0, 1e30)
         for layer in self.layers.values():
-            layer.planes[1] = 0
+            layer.planes[1 : len(layer.learned)] = 0
         self._run(examples, [epoch], None, count_epochs=False)
         return self
 

@@ -14,39 +14,44 @@ Floats = Singles
 
 
 class Weights:
-    """One row for each sender. `planes` holds the weights, their last changes and, once connections
-    have been removed, a 1 for each that is left."""
+    """One row for each sender. `planes` holds the weights, their last changes if they have momentum and,
+    once connections have been removed, a 1 for each that is left."""
 
-    def __init__(self, rows: int, columns: int) -> None:
+    def __init__(self, rows: int, columns: int, momentum: bool = True) -> None:
         self.columns = columns
-        self.planes = np.zeros((2, rows, -(-columns // ROW_MULTIPLE) * ROW_MULTIPLE), np.float32)
+        self.learned = ("weights", "changes") if momentum else ("weights",)
+        self.planes = np.zeros((len(self.learned), rows, -(-columns // ROW_MULTIPLE) * ROW_MULTIPLE), np.float32)
 
     @property
     def values(self) -> Singles:
         return self.planes[0, :, : self.columns]
 
     @property
+    def has_removals(self) -> bool:
+        return len(self.planes) > len(self.learned)
+
+    @property
     def intact(self) -> Flags:
         """Which connections have not been removed."""
-        if len(self.planes) < 3:
+        if not self.has_removals:
             return np.ones(self.values.shape, bool)
-        return np.asarray(self.planes[2, :, : self.columns] != 0)
+        return np.asarray(self.planes[-1, :, : self.columns] != 0)
 
     def remove(self, removed: Flags) -> None:
         """Set these connections to zero, and keep them from learning."""
-        if len(self.planes) == 2:
+        if not self.has_removals:
             self.planes = np.concatenate([self.planes, np.ones_like(self.planes[:1])])
         self.planes[:, :, : self.columns][:, removed] = 0
 
     def to_state(self) -> State:
-        values, changes, *present = self.planes[:, :, : self.columns].copy()
-        return {"weights": values, "changes": changes, "removed": present[0] == 0 if present else None}
+        learned = dict(zip(self.learned, self.planes[:, :, : self.columns].copy(), strict=False))
+        return learned | {"removed": ~self.intact if self.has_removals else None}
 
     def restore(self, state: State) -> None:
         shape = self.values.shape
         if state["removed"] is not None:
             self.remove(stored_array(state, "removed", np.bool_, shape))
-        for plane, name in enumerate(("weights", "changes")):
+        for plane, name in enumerate(self.learned):
             self.planes[plane, :, : self.columns] = stored_array(state, name, np.float32, shape)
 
 

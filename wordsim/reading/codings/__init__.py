@@ -8,10 +8,12 @@ from wordsim.lexicons import Lexicon
 from wordsim.phonology import ARPABET
 from wordsim.reading.codings.coding import Coding
 from wordsim.reading.codings.patterns import SlotCoding, TripleCoding
+from wordsim.reading.codings.window import WindowCoding
 
 CODINGS: dict[str, type[Coding]] = {
     "triples": TripleCoding,
     "onset-vowel-coda": SlotCoding,
+    "window": WindowCoding,
 }
 # A list of monosyllables may have this share of longer words: CMUdict gives FIRE and HOUR two vowels.
 MOST_LONGER = 0.03
@@ -21,7 +23,7 @@ def default_coding(lexicon: Lexicon | None, parameters: Collection[str]) -> str:
     """The paper's coding for English monosyllables, or else the window, as far as the parameters allow."""
     if {"spelling", "sound"}.intersection(parameters):
         return "triples"
-    suits = lexicon is None or "window" not in CODINGS or _is_english_monosyllables(lexicon)
+    suits = lexicon is None or _is_english_monosyllables(lexicon)
     return "triples" if suits and all(map(TripleCoding.takes, parameters)) else "window"
 
 

@@ -1,0 +1,154 @@
+"""Back-propagation of the cross-entropy through the network of `window.pyx`, whose terms these are.
+
+A trial is one word. Its letters are its patterns, from right to left, with the targets as their context.
+Each pattern is one update:
+
+    miss    = 1 - chance_target
+    delta_c = (c is the target) - chance_c
+    error_j = gain_j · (hidden_j > 0) · Σ_c delta_c · u_cj
+
+    u_cj += step · output_rate · delta_c · hidden_j      w_ij += step · error_j
+    b_c  += step · output_rate · delta_c                 v_gj += step · group_rate · error_j
+
+Most letters are soon easy. A pattern whose miss is below `tolerance` is learned with probability
+miss / tolerance and step = rate · tolerance / miss, and so has the same expected update as with step = rate.
+After each epoch, w, v and u shrink by the share `decay`.
+
+A pattern's one random number picks its dropout gains and its noise, as stretches of two long lists, and says
+whether it is learned. That number is SplitMix64's, from a state that the seed and the trial's number fix.
+"""
+
+cimport cython
+from libc.stdint cimport int32_t, int64_t, uint64_t
+
+from wordsim._kernels.isa cimport prefetch
+from wordsim._kernels.training cimport Layer, Matrix, Trainer
+from wordsim._kernels.window cimport MOST_INPUTS, Context, Pass, Text, Word, nothing_said
+
+
+cdef enum:
+    STARTS = 4096
+
+# A stretch of gains or of noise starts at one of this many places in its list.
+STRETCHES = STARTS
+
+
+cdef inline uint64_t split_mix(uint64_t *state) noexcept nogil:
+    state[0] += 0x9E3779B97F4A7C15ULL
+    cdef uint64_t bits = (state[0] ^ (state[0] >> 30)) * 0xBF58476D1CE4E5B9ULL
+    bits = (bits ^ (bits >> 27)) * 0x94D049BB133111EBULL
+    return bits ^ (bits >> 31)
+
+
+@cython.final
+cdef class WindowTrainer(Trainer):
+    cdef Pass forward
+    cdef Text text
+    cdef object support_after
+    cdef const int32_t[::1] targets
+    cdef const float[::1] gains, noise
+    cdef float tolerance, output_rate, group_rate, kept
+    cdef uint64_t key, trial
+    cdef float *errors
+    cdef float steps[MOST_INPUTS]
+
+    def __init__(self, network, lessons, gains, noise, uint64_t key, counts):
+        super().__init__(0, counts)
+        self.text, self.targets, self.gains, self.noise = Text(lessons.spellings), lessons.targets, gains, noise
+        self.tolerance, self.output_rate, self.group_rate = lessons.tolerance, network.output_rate, network.group_rate
+        self.kept, self.support_after = 1 - lessons.decay, network.support_after
+        self.key, self.trial = key, counts[1]
+        self.forward = Pass(network, self.text, 0)
+        self.work_on_copy(&self.forward.hidden_weights, self.forward.layers[0])
+        self.work_on_copy(&self.forward.group_weights, self.forward.layers[1])
+        self.work_on_copy(&self.forward.output_weights, self.forward.layers[2])
+        self.work_on_copy(&self.forward.output_bias, self.forward.layers[3])
+        self.errors = self.memory.floats(self.forward.width)
+
+    cdef work_on_copy(self, Matrix *matrix, weights):
+        matrix[0] = self.add_layer(weights, matrix.tile_width, False).matrix
+
+    def run(self, order, rate, ends_epoch):
+        cdef Layer layer
+        cdef Py_ssize_t row
+        cdef int column
+        self.forward.support = self.support_after(self.counts[0] + self.epochs)
+        Trainer.run(self, order, rate, ends_epoch)
+        if ends_epoch and self.kept < 1:
+            for layer in self.layers[:3]:
+                # The hidden units' biases, in the first row of the first layer, stay as they are.
+                for row in range(layer is self.layers[0], layer.matrix.rows):
+                    for column in range(layer.matrix.columns):
+                        layer.matrix.weights[row * layer.matrix.row_stride + column] *= self.kept
+
+    cdef void expect(self, int64_t item) noexcept nogil:
+        cdef Word word = self.text.word(item)
+        cdef Py_ssize_t letter
+        for letter in range(word.first, word.first + word.length):
+            prefetch(&self.text.groups[letter, 0])
+            prefetch(&self.text.letters[letter])
+            prefetch(&self.targets[letter])
+
+    cdef void learn(self, int64_t item) noexcept nogil:
+        cdef Word word = self.text.word(item)
+        cdef uint64_t state = self.key + self.trial
+        cdef Context context = nothing_said()
+        cdef int position
+        state = split_mix(&state)
+        self.trial += 1
+        for position in range(word.length - 1, -1, -1):
+            self.forward.expect(word.first + max(0, position - 1))
+            self.forward.see(word, position)
+            self.learn_pattern(&context, self.targets[word.first + position], split_mix(&state))
+            self.text.say(&context, self.targets[word.first + position])
+
+    cdef void learn_pattern(self, const Context *context, int32_t chunk, uint64_t draw) noexcept nogil:
+        cdef const float *gains = &self.gains[draw % STARTS]
+        cdef const float *noise = &self.noise[draw // STARTS % STARTS] if self.noise is not None else NULL
+        self.forward.choose(context, gains, noise)
+
+        cdef float *deltas = self.forward.chances
+        cdef const int32_t *options = self.forward.options
+        cdef int count = self.forward.option_count, target = 0, k
+        cdef float miss = 0, step = self.rate
+        for k in range(count):
+            target += options[k] < chunk
+        # A sound unit that has been removed cannot be taught.
+        if deltas[target] == 0:
+            return
+        # The sum of the others keeps a miss that 1 - chance would round to zero.
+        deltas[target] = 0
+        for k in range(count):
+            miss += deltas[k]
+        if miss < self.tolerance:
+            if <float>(draw >> 40) * self.tolerance >= miss * <float>(1 << 24) or miss < self.tolerance / (1 << 24):
+                return
+            step *= self.tolerance / miss
+        for k in range(count):
+            deltas[k] = -deltas[k]
+        deltas[target] = miss
+        self.back_propagate(deltas, step, gains)
+
+    cdef void back_propagate(self, float *deltas, float step, const float *gains) noexcept nogil:
+        cdef const Matrix *output = &self.forward.output_weights
+        cdef float *biases = self.forward.output_bias.weights
+        cdef const int32_t *options = self.forward.options
+        cdef int count = self.forward.option_count, width = self.forward.width, k
+        self.rows.combine(self.errors, output.weights, output.row_stride, options, deltas, count, width)
+        self.forward.vector.through_rectifier(self.errors, self.forward.hidden, gains, width)
+
+        for k in range(count):
+            deltas[k] *= step * self.output_rate
+            biases[options[k]] += deltas[k]
+        self.forward.vector.step_rows(output, options, deltas, count, self.forward.hidden, NULL)
+        for k in range(self.forward.input_count):
+            self.steps[k] = step
+        self.forward.vector.step_rows(
+            &self.forward.hidden_weights, self.forward.inputs, self.steps, self.forward.input_count, self.errors, NULL
+        )
+        for k in range(self.forward.group_count):
+            self.steps[k] = step * self.group_rate
+        self.forward.vector.step_rows(
+            &self.forward.group_weights, self.forward.groups, self.steps, self.forward.group_count, self.errors,
+            self.forward.group_starts,
+        )

@@ -1,0 +1,163 @@
+"""The window coding's settings, training and storage."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+
+from wordsim._core import checks, limits
+from wordsim._core.arrays import Doubles, Flags, Singles
+from wordsim._core.storage import State
+from wordsim.errors import InputError
+from wordsim.lexicons import Lexicon
+from wordsim.networks.window import Lessons, WindowNetwork
+from wordsim.phonology import encode
+from wordsim.reading.codings.coding import WEIGHTINGS, Coding, Responder, Settings, Words
+from wordsim.reading.codings.window import damage
+from wordsim.reading.codings.window.chunks import Chunks
+from wordsim.reading.codings.window.letters import Letters, decomposed
+from wordsim.reading.codings.window.responder import WindowResponder, name_unaligned, typed_letters
+
+LAYERS = ("input", "hidden", "sound", "hidden-by-letter", "sound-by-letter")
+
+
+@dataclass(frozen=True, kw_only=True)
+class WindowSettings(Settings):
+    """Beside the settings that `ReadingModel` describes, it has those of `WindowNetwork`, and `least_count`:
+    how often a letter group must occur in the lexicon to have input units."""
+
+    hidden: int = 256
+    rate: float = 0.02
+    momentum: float = 0.0
+    init_range: float = 0.1
+    weighting: str = "sqrt"
+    epochs: int = 20
+    anneal: int = 20
+    dropout: float = 0.4
+    least_count: int = 3
+    output_rate: float = 0.3
+    group_rate: float = 8.0
+    tolerance: float = 0.2
+    push: float = 0.0
+    decay: float = 0.0
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        checks.number("dropout", self.dropout, 0, 0.99)
+        checks.whole("anneal", self.anneal)
+
+
+class WindowCoding(WindowResponder, Coding):
+    """A `WindowNetwork`, with the letters that it sees and the chunks that it says."""
+
+    settings_class = WindowSettings
+
+    settings: WindowSettings
+    network: WindowNetwork
+
+    def __init__(self, letters: Letters, chunks: Chunks, settings: WindowSettings) -> None:
+        super().__init__(letters, chunks)
+        self.settings = settings
+        self._sizes = len(letters.alphabet), max(1, letters.group_units), settings.hidden, len(chunks)
+
+    @property
+    def networks(self) -> Sequence[WindowNetwork]:
+        return [self.network]
+
+    @classmethod
+    def takes(cls, name: str) -> bool:
+        return name != "momentum" and super().takes(name)
+
+    @classmethod
+    def defaults(cls, lexicon: Lexicon | None) -> WindowSettings:
+        return WindowSettings()
+
+    @classmethod
+    def defaults_with_support(cls, lexicon: Lexicon | None) -> WindowSettings:
+        return replace(cls.defaults(lexicon), push=8, decay=0.01)
+
+    @classmethod
+    def of(cls, lexicon: Lexicon, settings: WindowSettings) -> Self:
+        spellings, stress = lexicon.words or (), lexicon.stress or [None] * len(lexicon)
+        letters = Letters.of(spellings, settings.least_count)
+        coded = encode(list(map(decomposed, spellings)), letters.alphabet)
+        coding = cls(letters, Chunks.of(coded, lexicon.coded("phonemes"), stress, lexicon.vowels), settings)
+        coding.network = WindowNetwork(
+            *coding._sizes,
+            rate=settings.rate,
+            init_range=settings.init_range,
+            seed=settings.seed,
+            dropout=settings.dropout,
+            noise=settings.sound_noise,
+            output_rate=settings.output_rate,
+            group_rate=settings.group_rate,
+            push=settings.push,
+            push_epochs=settings.epochs,
+        )
+        return coding
+
+    def presentations(self, lexicon: Lexicon, first: Lexicon) -> Doubles:
+        compress = WEIGHTINGS[self.settings.weighting]
+        if compress is None or lexicon.frequencies is None or first.frequencies is None:
+            return np.ones(len(lexicon))
+        return np.asarray(compress(lexicon.frequencies + 2) / compress(first.frequencies.min() + 2))
+
+    def rate(self, epoch: int) -> float:
+        anneal = self.settings.anneal
+        return self.settings.rate * max(1, anneal - epoch) / max(1, anneal)
+
+    def examples(self, words: Words) -> Lessons:
+        targets = self._aligned(words)
+        failed = targets.letters.sums(targets.alignment.chunks < 0) > 0
+        name_unaligned(words, failed, "are not learned")
+        chunks = targets.alignment.chunks[~failed.repeat(targets.letters.lengths)]
+        return Lessons(
+            targets.spellings.without(failed), chunks, self.settings.tolerance, self.settings.decay
+        )
+
+    def encode(self, words: Words) -> tuple[Flags, Flags]:
+        lessons, network = self.examples(words), self.network
+        letters = len(lessons.targets)
+        checks.within_limit(
+            "the number of input values", letters * network.units["input"], limits.TRACE_VALUES
+        )
+        inputs = network.activations("input", lessons.spellings, lessons.targets, np.arange(letters + 1))
+        return inputs > 0, lessons.targets[:, None] == np.arange(len(self.chunks))
+
+    def activations(self, words: Words, layer: str) -> Singles:
+        layer, by_letter, _ = checks.choice("layer", layer, LAYERS).partition("-by-letter")
+        letters, spellings = self._spellings(words)
+        bounds = typed_letters(words, letters.offsets) if by_letter else letters.offsets
+        values = (len(bounds) - 1) * self.network.units[layer]
+        checks.within_limit("the number of activations", values, limits.TRACE_VALUES)
+        return self.network.activations(
+            layer, spellings, self._search(spellings, None, 1, None).chunks[0], bounds
+        )
+
+    def lesion(self, layer: str, share: float, seed: int) -> None:
+        damage.lesion(self.network, layer, share, seed)
+
+    def add_noise(self, layer: str, sd: float, seed: int) -> None:
+        damage.add_noise(self.network, layer, sd, seed)
+
+    @classmethod
+    def average(cls, members: Sequence[Self]) -> Responder:
+        return WindowResponder(members[0].letters, members[0].chunks, [member.network for member in members])
+
+    def to_state(self) -> State:
+        return {"letters": self.letters.to_state(), "chunks": self.chunks.to_state()}
+
+    @classmethod
+    def from_state(cls, state: State, network: State, lexicon: Lexicon, settings: WindowSettings) -> Self:
+        letters = Letters.from_state(state["letters"])
+        coding = cls(
+            letters, Chunks.from_state(state["chunks"], lexicon.inventory, len(letters.alphabet)), settings
+        )
+        sizes = tuple(network["parameters"][name] for name in ("letters", "groups", "hidden", "chunks"))
+        if sizes != coding._sizes:
+            raise InputError(
+                f"the network has the sizes {sizes}, but its coding and settings need {coding._sizes}"
+            )
+        coding.network = WindowNetwork.from_state(network)
+        return coding

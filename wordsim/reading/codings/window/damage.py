@@ -1,0 +1,58 @@
+"""Lesions and noise, done in place to a window network."""
+
+import numpy as np
+
+from wordsim._core.arrays import Flags
+from wordsim._core.randomness import stream
+from wordsim._kernels.window import SILENCING_BIAS
+from wordsim.networks.weights import Weights
+from wordsim.networks.window import WindowNetwork
+
+# The rows that hold each set of connections, by the name of their layer in the network.
+CONNECTIONS = {
+    "input-hidden": {"hidden": slice(1, None), "groups": slice(None)},
+    "hidden-sound": {"output": slice(None)},
+}
+BIASES = {"hidden": "hidden", "sound": "output bias"}
+
+
+def lesion(network: WindowNetwork, layer: str, share: float, seed: int) -> None:
+    if layer in BIASES:
+        # A unit loses its bias only when it is itself removed.
+        weights = network.layers[BIASES[layer]]
+        removed = np.zeros(weights.values.shape, bool)
+        # The first chunk is silence, which needs no sound unit to say it.
+        first = int(layer == "sound")
+        removed[0, first:] = _lost(weights.intact[0, first:], layer, share, seed)
+        weights.remove(removed)
+        weights.values[removed] = SILENCING_BIAS
+        return
+    parts = _left(network, "input-hidden" if layer == "input" else layer)
+    left = [intact.any(axis=1, keepdims=True) if layer == "input" else intact for _, intact in parts]
+    lost = _lost(np.concatenate([flags.ravel() for flags in left]), layer, share, seed)
+    for (weights, intact), flags in zip(parts, left, strict=True):
+        own, lost = np.split(lost, [flags.size])
+        weights.remove(np.broadcast_to(own.reshape(flags.shape), intact.shape))
+
+
+def add_noise(network: WindowNetwork, layer: str, sd: float, seed: int) -> None:
+    draws = stream(seed, f"noise {layer}")
+    for weights, intact in _left(network, layer):
+        weights.values[intact] += draws.normal(0, sd, intact.sum())
+
+
+def _lost(left: Flags, layer: str, share: float, seed: int) -> Flags:
+    places, lost = np.flatnonzero(left), np.zeros(left.shape, bool)
+    lost.flat[stream(seed, f"lesion {layer}").permutation(places)[: int(share * len(places) + 0.5)]] = True
+    return lost
+
+
+def _left(network: WindowNetwork, connections: str) -> list[tuple[Weights, Flags]]:
+    """The weights that hold these connections, and which of them are still there."""
+    parts = []
+    for name, rows in CONNECTIONS[connections].items():
+        weights = network.layers[name]
+        left = np.zeros(weights.values.shape, bool)
+        left[rows] = weights.intact[rows]
+        parts.append((weights, left))
+    return parts
