@@ -7,6 +7,8 @@ typedef struct {
     ptrdiff_t stride;
 } Steps;
 
+#include "srn_gated.h"
+
 typedef struct {
     /* `state` comes with the input's share of the net input, and leaves as the hidden activations.
      * `previous` is NULL at the start of a sequence. */
@@ -24,4 +26,5 @@ typedef struct {
     void (*update)(const Matrix *matrix, const Steps *senders, const Steps *deltas, int steps, float momentum);
     /* Adds value * deltas to a row's changes. */
     void (*nudge)(const Matrix *matrix, int row, float value, const float *deltas);
+    const GatedRoutines *gated;
 } SrnRoutines;

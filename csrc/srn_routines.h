@@ -160,4 +160,6 @@ static void nudge(const Matrix *matrix, int row, float value, const float *delta
         vf_store(changes + i, vf_fma(vf_set(value), vf_load(deltas + i), vf_load(changes + i)));
 }
 
-static const SrnRoutines srn_routines = {advance, emit, output_deltas, retreat, update, nudge};
+#include "srn_gated_routines.h"
+
+static const SrnRoutines srn_routines = {advance, emit, output_deltas, retreat, update, nudge, &gated_routines};

@@ -1,43 +1,31 @@
-"""The simple recurrent network, with back-propagation through time and one update a sequence."""
+"""The simple recurrent network, with back-propagation through time and one update a sequence.
+
+A sequence is read from an opening boundary, and each step t predicts the next symbol:
+
+    state[t]      = logistic(input[t] · input_weights + state[t − 1] · context_weights),  state[−1] = 0
+    activation[t] = logistic or softmax of (state[t] · output_weights)
+
+`input[t]` is the pattern of the symbol at step t. It and the state each begin with a 1, for the bias.
+With `target[t]` 1 for the true successor and 0 elsewhere, and slope(a) = a (1 − a):
+
+    output_delta[t] = rate (target[t] − activation[t]), times slope(activation[t]) for logistic outputs
+    delta[t]        = slope(state[t]) (output_weights · output_delta[t] + context_weights · delta[t + 1])
+
+After the sequence, each weight takes one step:
+
+    change = momentum × change + Σ over t of (its sender at t) × (its receiver's delta at t)
+    weight += change
+"""
 
 cimport cython
 from libc.stdint cimport int32_t, int64_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from wordsim._kernels.isa cimport SUM_LANES, flush_denormals, prefetch, routines, set_float_mode
-from wordsim._kernels.training cimport Lag, Layer, Matrix, Memory, RowRoutines, Trainer, round_up
+from wordsim._kernels.srn_shared cimport SrnRoutines, Steps, at, in_place, new_steps, shifted
+from wordsim._kernels.training cimport Layer, Matrix, Memory, RowRoutines, Trainer
 
 import numpy as np
-
-
-cdef extern from "routines.h" nogil:
-    ctypedef struct Steps:
-        float *values
-        Py_ssize_t stride
-
-    ctypedef struct SrnRoutines:
-        void (*advance)(const Matrix *, const float *, float *) noexcept nogil
-        void (*emit)(const Matrix *, const Steps *, int, int, const float *, const Steps *) noexcept nogil
-        void (*output_deltas)(float *, const float *, const float *, float, int, int) noexcept nogil
-        void (*retreat)(
-            const Matrix *, const Matrix *, const float *, const float *, const float *, float *
-        ) noexcept nogil
-        void (*update)(const Matrix *, const Steps *, const Steps *, int, float) noexcept nogil
-        void (*nudge)(const Matrix *, int, float, const float *) noexcept nogil
-
-
-cdef inline float *at(Steps steps, int step) noexcept nogil:
-    return steps.values + step * steps.stride
-
-
-cdef inline Steps shifted(Steps steps, Py_ssize_t floats) noexcept nogil:
-    steps.values += floats
-    return steps
-
-
-cdef Matrix in_place(weights) except *:
-    cdef float[:, :, ::1] planes = weights.planes
-    return Matrix(&planes[0, 0, 0], planes.shape[1], weights.columns, 0, 1, False, planes.shape[2], 0, 0)
 
 
 @cython.final
@@ -64,17 +52,13 @@ cdef class Unrolled:
         self.input, self.context, self.output = in_place(layers[0]), in_place(layers[1]), in_place(layers[2])
         self.starts, self.input_rows, self.input_values = coding
         self.softmax, self.memory = softmax, Memory()
-        self.activations = self.steps(longest + 1, self.output.columns)
-        self.states = shifted(self.steps(longest + 1, SUM_LANES + self.context.columns), SUM_LANES)
+        self.activations = new_steps(self.memory, longest + 1, self.output.columns)
+        self.states = shifted(new_steps(self.memory, longest + 1, SUM_LANES + self.context.columns), SUM_LANES)
         for step in range(longest + 1):
             at(shifted(self.states, -1), step)[0] = 1
         self.live = self.memory.floats(self.activations.stride)
         for symbol in range(self.output.columns):
             self.live[symbol] = 1
-
-    cdef Steps steps(self, int count, int width) except *:
-        cdef Py_ssize_t stride = round_up(width, routines().lanes)
-        return Steps(self.memory.floats(count * stride), stride)
 
     cdef void load(self, const int32_t[::1] codes, const int64_t[::1] offsets) except *:
         """Lays sequences end to end, with a boundary before and after each."""
@@ -164,7 +148,7 @@ cdef class RecurrentTrainer(Trainer):
         self.net.context = self.add_layer(layers[1], 0, False).matrix
         self.net.output = self.add_layer(layers[2], 0, False).matrix
         self.net.load(codes, offsets)
-        self.deltas = self.net.steps(longest + 2, self.net.context.columns)
+        self.deltas = new_steps(self.memory, longest + 2, self.net.context.columns)
         # A single 1 among zeros: the targets for successor s start at one - s.
         self.one = self.memory.floats(2 * self.net.activations.stride) + self.net.activations.stride
         self.one[0] = 1
@@ -177,13 +161,11 @@ cdef class RecurrentTrainer(Trainer):
 
     cdef inline void wake_inputs(self, int symbol) noexcept nogil:
         cdef int k, row
-        cdef Lag lag
         for k in range(self.net.starts[symbol], self.net.starts[symbol + 1]):
             row = self.net.input_rows[k]
             # Momentum counts once a sequence, however often the row is used.
             if self.input.updated[row] <= self.now:
-                lag = self.wake(self.input, row)
-                self.rows.catch_up(&self.net.input, row, lag.carry, lag.decay)
+                self.bring_into_trial(self.input, row)
 
     cdef inline void update_inputs(self, int symbol, const float *deltas) noexcept nogil:
         cdef int k
