@@ -12,12 +12,18 @@ def words():
 
 @pytest.fixture(scope="session")
 def models(words):
-    logistic = ws.PhonotacticModel(12).fit(words, 6)
+    logistic = ws.PhonotacticModel(12, output="logistic").fit(words, 6)
     softmax = ws.PhonotacticModel(17, output="softmax", features="phonetic").fit(words, 6)
-    average = ws.PhonotacticModel.average([logistic, softmax])
-    return {"logistic": logistic, "softmax": softmax, "average": average, "ngram": ws.NGramModel().fit(words)}
+    gated = ws.PhonotacticModel(19).fit(words, 6)
+    return {
+        "logistic": logistic,
+        "softmax": softmax,
+        "gated": gated,
+        "average": ws.PhonotacticModel.average([logistic, gated]),
+        "ngram": ws.NGramModel().fit(words),
+    }
 
 
-@pytest.fixture(params=["logistic", "softmax", "average", "ngram"])
+@pytest.fixture(params=["logistic", "softmax", "gated", "average", "ngram"])
 def model(request, models):
     return models[request.param]

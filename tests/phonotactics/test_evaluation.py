@@ -104,7 +104,7 @@ def test_correlations_equal_scipys_and_participants_are_averaged(model):
     trials = pd.concat([trials, pd.DataFrame({"phonemes": ["ŋ ŋ ŋ"], "Rating": [""]})])
     pearson, spearman = correlate_ratings(model, trials).itertuples()
     expected = stats.pearsonr(items["log_probability"], ratings)
-    assert pearson[3:] == pytest.approx((expected.statistic, *expected.confidence_interval(), 40), abs=1e-6)
+    assert pearson[3:7] == pytest.approx((expected.statistic, *expected.confidence_interval(), 40), abs=1e-6)
     assert spearman.r == pytest.approx(stats.spearmanr(items["log_probability"], ratings).statistic, abs=1e-3)
     with pytest.raises(ws.InputError, match="no column 'rating'"):
         correlate_ratings(model, items)

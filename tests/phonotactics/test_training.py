@@ -11,13 +11,22 @@ def weights(model):
     return np.concatenate([layer.planes.ravel() for layer in model.network_.layers.values()])
 
 
-def test_the_defaults_are_the_papers():
+def test_logistic_outputs_bring_the_papers_settings():
     lexicon = ws.Lexicon(phonemes=tuple((f"p{n}", f"p{n + 1}") for n in range(43)) * 20)
-    model = ws.PhonotacticModel().fit(lexicon, 0)
+    model = ws.PhonotacticModel(output="logistic").fit(lexicon, 0)
     assert model.network_.input_weights.shape == (45, 40)
     assert model.network_.output_weights.shape == (40, 45)
     assert 0.099 < np.abs(weights(model)).max() <= 0.1
-    assert (model.training_, model.momentum, model.fit(lexicon).epochs_) == ((0.3, 0.7, "log"), 0.7, 30)
+    paper = {
+        "rate": 0.3,
+        "rate_decay": 0.7,
+        "weighting": "log",
+        "momentum": 0.7,
+        "dropout": 0,
+        "weight_decay": 0,
+    }
+    assert model.settings.items() >= paper.items()
+    assert model.fit(lexicon).epochs_ == 30
 
 
 @pytest.mark.parametrize(
@@ -31,7 +40,10 @@ def test_the_defaults_are_the_papers():
 )
 def test_presentations_follow_frequency(options, trials):
     lexicon = ws.Lexicon(tuple("abcde"), frequencies=np.array([0, 1, 10, 1000, 500_000]))
-    assert ws.PhonotacticModel(2, form="letters", **options).fit(lexicon, 2).trials_ == 2 * trials
+    assert (
+        ws.PhonotacticModel(2, output="logistic", form="letters", **options).fit(lexicon, 2).trials_
+        == 2 * trials
+    )
 
 
 def test_later_lexicons_keep_the_first_frequency_scale():
@@ -48,7 +60,10 @@ def test_the_rate_decays_to_its_floor(words):
     np.testing.assert_array_equal(weights(scheduled), weights(by_hand))
 
 
-@pytest.mark.parametrize("options", [{}, {"output": "softmax", "features": "phonetic", "extra_symbols": "θ"}])
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"output": "logistic"}, {"output": "softmax", "features": "phonetic", "extra_symbols": "θ"}],
+)
 def test_whole_resumed_and_pooled_training_agree(words, options, tmp_path, every_isa):
     model = ws.PhonotacticModel(17, seed=2, **options)
     ws.PhonotacticModel(17, seed=2, **options).fit(words, 1).save(tmp_path / "part.npz")
@@ -67,7 +82,7 @@ def test_present_trains_on_exactly_its_items(words):
         model.present(pd.DataFrame({"word": ["qqq"]}))
 
 
-@pytest.mark.parametrize("output", ["logistic", "softmax"])
+@pytest.mark.parametrize("output", ["gated", "logistic", "softmax"])
 def test_a_run_that_diverges_says_so_and_scores_stay_finite(words, output):
     with pytest.warns(ws.WordsimWarning, match="diverged"):
         model = ws.PhonotacticModel(output=output, rate=1e3).fit(words, 2)
@@ -75,13 +90,14 @@ def test_a_run_that_diverges_says_so_and_scores_stay_finite(words, output):
 
 
 @pytest.mark.parametrize("size", [2, 5, 20, 100])
-def test_the_defaults_learn_a_small_lexicon(words, size):
+@pytest.mark.parametrize("output", ["gated", "logistic"])
+def test_the_defaults_learn_a_small_lexicon(words, size, output):
     few = words.take(np.arange(size) * (len(words) // size))
-    assert ws.PhonotacticModel().fit(few).loss(few) < np.log2(len(few.inventory) + 1) - 0.1
+    assert ws.PhonotacticModel(output=output).fit(few).loss(few) < np.log2(len(few.inventory) + 1) - 0.1
 
 
 def test_three_words_are_enough_for_the_opening_example():
-    model = ws.PhonotacticModel().fit(["n ɛ t", "n ɛ t s", "n ɛ t ʋ ɛ r k"], epochs=300)
+    model = ws.PhonotacticModel(output="logistic").fit(["n ɛ t", "n ɛ t s", "n ɛ t ʋ ɛ r k"], epochs=300)
     activations = model.successors("n ɛ t")
     assert activations[["#", "s", "ʋ"]].min() > 2 * activations.drop(["#", "s", "ʋ"]).max()
 
@@ -97,7 +113,7 @@ def many_symbols():
     return ws.Lexicon(phonemes=tuple(tuple(f"{p}{at % 8}" for at, p in enumerate(word)) for word in words))
 
 
-@pytest.mark.parametrize("output", ["logistic", "softmax"])
+@pytest.mark.parametrize("output", ["gated", "logistic", "softmax"])
 @pytest.mark.parametrize(
     ("lexicon", "hidden"),
     [
@@ -124,6 +140,8 @@ def test_the_defaults_learn_tasks_larger_than_the_papers(lexicon, hidden, output
         {"rate_decay": 1.5},
         {"min_rate": float("nan")},
         {"momentum": 1},
+        {"dropout": 1},
+        {"weight_decay": 0.1, "output": "logistic"},
         {"weighting": "sqrt"},
         {"max_presentations": 0},
         {"features": "no such file"},
@@ -159,7 +177,7 @@ def test_built_in_features_tell_all_phonemes_apart(lexicon):
     inventory = lexicon().inventory
     table = phonetic_features(inventory)
     assert not table.duplicated().any()
-    assert tuple(table.index[table["syllabic"] == 1]) == ws.lexicons.notation.vowels(inventory)
+    assert tuple(table.index[table["syllabic"] == 1]) == lexicon().vowels
 
 
 def test_features_are_composed_from_signs():
@@ -169,8 +187,8 @@ def test_features_are_composed_from_signs():
     assert list(table.columns[table.loc["ɑ"] != table.loc["ɑ̃"]]) == ["nasal"]
     assert table.loc["t͡ʃ", ["stop", "fricative"]].all()
     assert table.loc["ɑu", ["low", "to_high", "to_round"]].all()
-    with pytest.raises(ws.InputError, match="'ǂ'"):
-        phonetic_features(["a", "ǂ"])
+    with pytest.raises(ws.InputError, match="'§'"):
+        phonetic_features(["a", "§"])
 
 
 @pytest.mark.parametrize(

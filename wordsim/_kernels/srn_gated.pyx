@@ -184,6 +184,7 @@ cdef class Unrolled:
     cdef void lay_out(self, const int32_t[::1] codes, const int64_t[::1] offsets, int size) noexcept nogil:
         """Sorts the first `size` items by length, and gives each of their steps a row."""
         cdef int lengths[BATCH]
+        lengths[0] = 0
         cdef int member, place, step, length, going = size
         cdef int64_t item, start
         for member in range(size):

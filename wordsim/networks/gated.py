@@ -124,7 +124,9 @@ class GatedRecurrent(SequenceNetwork):
     def _masks(self) -> Singles:
         """Two long rows of dropout, for the context and the output, of which each step takes a stretch."""
         shares = np.array([[self.dropout / 2], [self.dropout]])
-        draws = stream(self.seed, "dropout").random_sample((2, srn_gated.MASK_STARTS + self.hidden + ROW_MULTIPLE))
+        draws = stream(self.seed, "dropout").random_sample(
+            (2, srn_gated.MASK_STARTS + self.hidden + ROW_MULTIPLE)
+        )
         return np.asarray((draws >= shares) / (1 - shares), np.float32)
 
     def _trainer(self, examples: Sequences) -> srn_gated.GatedTrainer:

@@ -1,90 +1,191 @@
-"""Pseudowords, drawn from a model one symbol at a time and kept if they are what was asked for."""
+"""Pseudowords, drawn from a model without replacement.
 
-from collections.abc import Sequence
+Think of drawing strings at a steady rate, and of the time at which each is first drawn. The strings in order
+of those times are a draw without replacement. The times can be worked out from the top of the tree of
+beginnings, so no string is drawn twice, and the work grows with the number of different strings.
+(This is the Gumbel top-k method of Kool, van Hoof & Welling, 2019, in terms of waiting times.)
+"""
+
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import count
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from pandas.util import hash_array
 
+from wordsim._core.arrays import Doubles, Floats, Ints, Ints32
 from wordsim._core.parallel import checkpoint
 from wordsim._core.randomness import stream
 from wordsim.errors import InputError
 from wordsim.networks import Sequences
 from wordsim.phonotactics import steps
+from wordsim.phonotactics.forms import Form
+from wordsim.phonotactics.real_words import RealWords
 
-if TYPE_CHECKING:
-    from wordsim.phonotactics.predictor import Predictor
-
-# Draws in a row without a new pseudoword, after which the request is given up.
-PATIENCE = 200_000
+# Beginnings tried for each pseudoword found, after which the request is given up.
+PATIENCE = 300_000
 # Activations held at once.
-BATCH_VALUES = 300_000
+BATCH_VALUES = 60_000
+# The search adds log probabilities in its own order, so it leaves the last word on a bound to the scores.
+ROUNDING = 1e-3
+TINY = 1e-300
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
+class Source:
+    """What drawing needs of a model."""
+
+    step: Callable[[NDArray[Any] | None, Ints32], tuple[NDArray[Any], Floats]]
+    scores: Callable[[Sequences], dict[str, Floats]]
+    inventory: tuple[str, ...]
+    form: str
+    real_words: RealWords
+
+    @property
+    def batch(self) -> int:
+        """How many sequences to advance at once."""
+        return max(32, BATCH_VALUES // (len(self.inventory) + 1))
+
+    def decode(self, sequences: Sequences) -> list[Form]:
+        return steps.decode(sequences, self.inventory, self.form)
+
+
+@dataclass(frozen=True, kw_only=True)
 class Request:
     count: int
     seed: int
-    lengths: tuple[int, int]
-    log_probabilities: tuple[float, float]
+    shortest: int
+    longest: int
+    least_log_probability: float
+    most_log_probability: float
     temperature: float
 
 
-def generate(
-    model: "Predictor", request: Request, taken: set[Sequence[str] | None]
-) -> tuple[list[Sequence[str]], dict[str, NDArray[Any]]]:
-    """Return new forms and their scores. Rejecting the rest keeps the model's own odds among them."""
-    forms: list[Sequence[str]] = []
-    batches = []
-    fruitless = 0
-    low, high = request.log_probabilities
-    for batch in count():
-        # The sizes do not depend on the count, so asking for more only adds to the end of the list.
-        size = min(64 << min(batch, 10), BATCH_VALUES // len(model.symbols_))
-        drawn = _draw(model, size, request, stream(request.seed, "pseudowords", batch))
-        rows = []
-        for row, form in enumerate(steps.decode(drawn, model.inventory_, model.form)):
-            if form not in taken:
-                taken.add(form)
-                rows.append(row)
-        new = steps.take(drawn, np.array(rows, np.int64))
-        scores = {"length": np.diff(new.offsets), **model._scores(new)}
-        within = (scores["log_probability"] >= low) & (scores["log_probability"] <= high)
+@dataclass(frozen=True, kw_only=True)
+class _Beginnings:
+    """Beginnings of one length, a row each. `codes` start with the boundary."""
+
+    codes: Ints32
+    keys: NDArray[np.uint64]
+    times: Doubles
+    # How often each is drawn, which is its probability unless there is a temperature.
+    rates: Doubles
+    log_probabilities: Doubles
+    contexts: NDArray[Any] | None
+    context_rows: Ints
+
+
+def generate(source: Source, request: Request) -> tuple[list[Form], dict[str, NDArray[Any]]]:
+    """Return new forms and their scores. Leaving the others out keeps the model's own odds among them."""
+    forms: list[Form] = []
+    parts = []
+    searched, horizon = -1.0, 2.0 * request.count + 16
+    while True:
+        search = _Search(source, request, horizon)
+        drawn = search.strings_after(searched)
+        drawn_forms = source.decode(drawn)
+        new = np.flatnonzero([form not in source.real_words for form in drawn_forms])
+        scores = {"length": steps.lengths(drawn)[new], **source.scores(steps.take(drawn, new))}
+        found = scores["log_probability"]
+        within = (found >= request.least_log_probability) & (found <= request.most_log_probability)
         kept = np.flatnonzero(within)[: request.count - len(forms)]
-        forms += steps.decode(steps.take(new, kept), model.inventory_, model.form)
-        batches.append({name: values[kept] for name, values in scores.items()})
+        forms += map(drawn_forms.__getitem__, new[kept].tolist())
+        parts.append({name: values[kept] for name, values in scores.items()})
         if len(forms) == request.count:
-            break
-        fruitless = 0 if kept.size else fruitless + size
-        if fruitless >= PATIENCE:
+            return forms, {name: np.concatenate([part[name] for part in parts]) for name in scores}
+        if search.next_time > 1 / TINY or search.tried > PATIENCE * (len(forms) + 1):
+            why = "the model allows no more" if search.next_time > 1 / TINY else "more are too rarely drawn"
             raise InputError(
-                f"found only {len(forms):,} of {request.count:,} pseudowords, and none in the last "
-                f"{fruitless:,} draws. Ask for fewer, widen the bounds on length and log probability, "
-                "or raise temperature to reach improbable forms"
+                f"found only {len(forms):,} of {request.count:,} pseudowords: {why}. Ask for fewer, widen "
+                "the bounds on length and log probability, or raise temperature to reach improbable forms"
             )
-    return forms, {name: np.concatenate([batch[name] for batch in batches]) for name in batches[0]}
+        # New strings come ever more slowly, so time has to grow faster than the number wanted.
+        growth = min(max((request.count / (len(forms) + 1)) ** 2, 2), 6)
+        searched, horizon = horizon, max(horizon * growth, search.next_time)
 
 
-def _draw(model: "Predictor", size: int, request: Request, random: np.random.RandomState) -> Sequences:
-    """Start `size` sequences, and return those that end at a wanted length."""
-    shortest, longest = request.lengths
-    codes = np.zeros((size, longest + 1), np.int32)
-    alive, symbols, context = np.arange(size), np.zeros(size, np.int32), None
-    for position in range(longest + 1):
-        checkpoint()
-        context, activations = model._step(context, symbols)
+class _Search:
+    """Finds the strings that are first drawn up to the time `horizon`."""
+
+    def __init__(self, source: Source, request: Request, horizon: float) -> None:
+        self.source, self.request, self.horizon = source, request, horizon
+        self.tried, self.next_time = 0, np.inf
+        random = stream(request.seed, "pseudowords")
+        self.symbol_keys = random.randint(2**64, size=len(source.inventory) + 1, dtype=np.uint64)
+
+    def strings_after(self, start: float) -> Sequences:
+        """Those that are first drawn after `start`, in order of time."""
+        root = _Beginnings(
+            codes=np.zeros((1, 1), np.int32),
+            keys=np.zeros(1, np.uint64),
+            times=np.zeros(1),
+            rates=np.ones(1),
+            log_probabilities=np.zeros(1),
+            contexts=None,
+            context_rows=np.zeros(1, np.int64),
+        )
+        codes, lengths, times = [np.zeros(0, np.int32)], [np.zeros(0, np.int64)], [np.zeros(0)]
+        waiting = [root]
+        while waiting:
+            checkpoint()
+            beginnings = waiting.pop()
+            end_times, longer = self._successors(beginnings)
+            ended = (end_times > start) & (end_times <= self.horizon)
+            codes.append(beginnings.codes[ended, 1:].ravel())
+            lengths.append(np.full(ended.sum(), beginnings.codes.shape[1] - 1))
+            times.append(end_times[ended])
+            waiting += longer
+        strings = steps.from_lengths(np.concatenate(codes), np.concatenate(lengths))
+        return steps.take(strings, np.argsort(np.concatenate(times), kind="stable"))
+
+    def _successors(self, beginnings: _Beginnings) -> tuple[Doubles, Iterator[_Beginnings]]:
+        """When each beginning first ends there, and those one symbol longer that come by the horizon."""
+        request, length = self.request, beginnings.codes.shape[1] - 1
+        self.tried += len(beginnings.keys)
+        earlier = None if beginnings.contexts is None else beginnings.contexts[beginnings.context_rows]
+        contexts, activations = self.source.step(earlier, beginnings.codes[:, -1])
+        shares = probabilities = _shares(activations.astype(np.float64))
         if request.temperature != 1:
-            activations = (activations / activations.max(axis=1, keepdims=True)) ** (1 / request.temperature)
-        running = np.cumsum(activations, axis=1, dtype=np.float64)
-        points = random.random_sample(len(alive)) * running[:, -1]
-        codes[alive, position] = symbols = (running > points[:, None]).argmax(axis=1).astype(np.int32)
-        going = symbols > 0
-        alive, symbols, context = alive[going], symbols[going], context[going]
-        if not alive.size:
-            break
-    lengths = np.count_nonzero(codes, axis=1)
-    wanted = (lengths >= shortest) & (lengths <= longest)
-    codes = codes[wanted]
-    return steps.from_lengths(codes[codes > 0], lengths[wanted])
+            shares = _shares((shares / shares.max(axis=1, keepdims=True)) ** (1 / request.temperature))
+
+        # A string's luck depends on the seed and on itself, so a longer search finds the same times again.
+        keys = hash_array((beginnings.keys[:, None] + self.symbol_keys).ravel()).reshape(shares.shape)
+        waits = -np.log(((keys >> np.uint64(12)).view(np.int64) + 0.5) * 2.0**-52) / shares
+        # The quickest successor is the one with which the beginning was first drawn.
+        waits -= waits.min(axis=1, keepdims=True)
+        with np.errstate(over="ignore"):
+            times = beginnings.times[:, None] + waits / beginnings.rates[:, None]
+
+        with np.errstate(over="ignore"):
+            least = np.exp(request.least_log_probability - ROUNDING - beginnings.log_probabilities)
+            most = np.exp(request.most_log_probability + ROUNDING - beginnings.log_probabilities)
+        wanted = probabilities >= least[:, None]
+        wanted[:, 0] &= (probabilities[:, 0] <= most) & (length >= request.shortest)
+        wanted[:, 1:] &= length < request.longest
+        times[~wanted] = np.inf
+        late = times > self.horizon
+        self.next_time = min(self.next_time, np.where(late, times, np.inf).min())
+        late[:, 0] = True
+        all_rows, all_symbols = np.nonzero(~late)
+
+        def in_batches() -> Iterator[_Beginnings]:
+            for first in range(0, len(all_rows), self.source.batch):
+                rows, symbols = (each[first : first + self.source.batch] for each in (all_rows, all_symbols))
+                yield _Beginnings(
+                    codes=np.column_stack([beginnings.codes[rows], symbols.astype(np.int32)]),
+                    keys=keys[rows, symbols],
+                    times=times[rows, symbols],
+                    rates=np.maximum(beginnings.rates[rows] * shares[rows, symbols], TINY),
+                    log_probabilities=beginnings.log_probabilities[rows]
+                    + np.log(probabilities[rows, symbols]),
+                    contexts=contexts,
+                    context_rows=rows,
+                )
+
+        return times[:, 0], in_batches()
+
+
+def _shares(weights: Doubles) -> Doubles:
+    shares: Doubles = np.maximum(weights / weights.sum(axis=1, keepdims=True), TINY)
+    return shares

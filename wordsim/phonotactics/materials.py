@@ -1,22 +1,19 @@
 """What a model is tested on: held-out words, and strings that are not words."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from wordsim._core import checks, limits
+from wordsim._core.arrays import Flags, Ints
 from wordsim._core.randomness import stream
-from wordsim.errors import InputError, listing
+from wordsim.errors import InputError
 from wordsim.lexicons import Items, Lexicon, nearest_distance
-from wordsim.lexicons.bodies import VOWEL_LETTERS
 from wordsim.networks import Sequences
-from wordsim.phonology import notation
-from wordsim.phonology.symbols import encode
+from wordsim.phonology import encode
 from wordsim.phonotactics import steps
-from wordsim.phonotactics.predictor import lexicon_of, of_forms, symbol_list, written
-from wordsim.phonotactics.steps import Integers
+from wordsim.phonotactics.forms import Form, as_column, lexicon_of, of_forms, vowel_mask
 
 RECIPES = ("uniform", "template", "recombined")
 
@@ -24,9 +21,27 @@ RECIPES = ("uniform", "template", "recombined")
 def split_lexicon(
     lexicon: Items, held_out: float = 0.15, *, seed: int = 1, form: str = "phonemes"
 ) -> tuple[Lexicon, Lexicon]:
-    """The rows to train on, and one row for each of a random share of the different forms.
+    """Hold out some words. No form is on both sides, and every symbol occurs in the words to train on.
 
-    No form is on both sides, and every symbol occurs in the first.
+    Parameters
+    ----------
+    lexicon : Lexicon, DataFrame or list of str
+    held_out : float
+        The share of the different forms to hold out.
+    seed : int
+    form : {"phonemes", "letters"}
+
+    Returns
+    -------
+    train, test : Lexicon
+        The rows to train on, and one row for each form that is held out.
+
+    Examples
+    --------
+    >>> import wordsim as ws
+    >>> train, test = split_lexicon(ws.lexicons.dutch())
+    >>> set(train.phonemes).isdisjoint(test.phonemes)
+    True
     """
     words = lexicon_of(lexicon, form)
     checks.number("held_out", held_out, 0, 1)
@@ -58,46 +73,69 @@ def nonwords(
     form: str = "phonemes",
     vowels: Iterable[str] | None = None,
 ) -> pd.DataFrame:
-    """Draw `count` strings, and return those that are not words, with their edit distance to the lexicon.
+    """Draw strings by a plain recipe, to test a model with. `generate` makes better stimuli.
 
-    "uniform": a word's length, filled with random symbols. "template": a word's pattern of consonants and
-    vowels, filled likewise. "recombined": one word's onset, another's middle and a third's coda.
-    The words come from `like`, or else from the lexicon.
+    Parameters
+    ----------
+    lexicon : Lexicon, DataFrame or list of str
+    recipe : {"uniform", "template", "recombined"}
+        A word's length, filled with random symbols; a word's pattern of consonants and vowels, filled
+        likewise; or one word's onset, another's middle and a third's coda.
+    count : int
+        How many to draw. Those that are words of the lexicon are dropped, and not drawn again.
+    like : Lexicon, DataFrame or list of str, optional
+        The words that the recipe starts from, if not the lexicon's.
+    seed : int
+    form : {"phonemes", "letters"}
+    vowels : str or list of str, optional
+        The vowels, if they are not recognised.
+
+    Returns
+    -------
+    DataFrame
+        The strings, as `phonemes` or as `word`, and their edit `distance` from the lexicon.
     """
     words = lexicon_of(lexicon, form)
     patterns = words if like is None else lexicon_of(like, form)
     forms = draw_nonwords(words, patterns, recipe, count, seed, form, vowels)
-    return pd.DataFrame(written(forms, form) | {"distance": nearest_distance(forms, words.sequences(form))})
+    return pd.DataFrame(as_column(forms, form) | {"distance": nearest_distance(forms, words, form=form)})
 
 
 def onsets(lexicon: Items, *, form: str = "phonemes", vowels: Iterable[str] | None = None) -> Lexicon:
-    """The consonants before the first vowel, one row for each word that has both."""
+    """Cut each word down to the consonants before its first vowel.
+
+    Parameters
+    ----------
+    lexicon : Lexicon, DataFrame or list of str
+    form : {"phonemes", "letters"}
+    vowels : str or list of str, optional
+        The vowels, if they are not recognised.
+
+    Returns
+    -------
+    Lexicon
+        One row for each word that has an onset and a vowel, so an onset counts as often as it occurs.
+
+    Examples
+    --------
+    >>> onsets(["S T R IY T", "IY T", "T IY"]).phonemes
+    (('S', 'T', 'R'), ('T',))
+    """
     words = lexicon_of(lexicon, form)
     coded = words.coded(form)
     sequences = steps.from_coded(coded)
-    start, first_vowel, _, _ = syllable_bounds(sequences, vowel_mask(coded.symbols, form, vowels))
+    start, first_vowel, _, _ = syllable_bounds(
+        sequences, vowel_mask(coded.symbols, form, words.notation, vowels)
+    )
     lengths = (first_vowel - start)[first_vowel > start]
     if not lengths.size:
         raise InputError(f"no word of {words.name!r} has consonants before its first vowel")
     codes = sequences.codes[steps.ranges(start[first_vowel > start], lengths)]
     forms = steps.decode(steps.from_lengths(codes, lengths), coded.symbols, form)
-    return of_forms(forms, form, f"onsets of {words.name}")
+    return of_forms(forms, form, words, f"onsets of {words.name}")
 
 
-def vowel_mask(inventory: Sequence[str], form: str, vowels: Iterable[str] | None = None) -> NDArray[np.bool_]:
-    """Whether each code, with 0 for the boundary, is a vowel: one of `vowels`, or one by its notation."""
-    if vowels is not None:
-        chosen = set(symbol_list("vowels", vowels, form))
-        if unknown := sorted(map(repr, chosen - set(inventory))):
-            raise InputError(f"vowels has {listing(unknown)}, which the lexicon lacks")
-    elif form == "letters":
-        chosen = set(VOWEL_LETTERS)
-    else:
-        chosen = set(notation.vowels(inventory))
-    return np.array([False, *(symbol in chosen for symbol in inventory)])
-
-
-def syllable_bounds(sequences: Sequences, is_vowel: NDArray[np.bool_]) -> Integers:
+def syllable_bounds(sequences: Sequences, is_vowel: Flags) -> Ints:
     """Four rows, for the words with a vowel: the start, first vowel, coda and end, as places in the codes."""
     places = np.flatnonzero(is_vowel[sequences.codes])
     before = np.searchsorted(places, sequences.offsets)
@@ -114,13 +152,13 @@ def draw_nonwords(
     seed: int,
     form: str,
     vowels: Iterable[str] | None,
-) -> list[Sequence[str]]:
+) -> list[Form]:
     """The strings of `nonwords`. A string that is a word is dropped, and not drawn again."""
     random = stream(seed, f"{checks.choice('recipe', recipe, RECIPES)} nonwords")
     checks.whole("count", count, 1, limits.ROWS)
     inventory = lexicon.coded(form).symbols
     words = steps.from_coded(encode(patterns.sequences(form), inventory))
-    is_vowel = vowel_mask(inventory, form, () if recipe == "uniform" else vowels)
+    is_vowel = vowel_mask(inventory, form, lexicon.notation, () if recipe == "uniform" else vowels)
     if recipe != "uniform" and not is_vowel[words.codes].any():
         raise InputError(f"the {recipe} recipe needs vowels, and none is recognised. List them in vowels=")
     if recipe == "recombined":

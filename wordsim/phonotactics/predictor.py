@@ -1,102 +1,56 @@
 """What networks, n-grams and averages share: everything that follows from predicting the next symbol."""
 
 import math
-import unicodedata
 from collections.abc import Iterable, Sequence
-from typing import Any, TypeGuard
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from wordsim._core import checks, limits
+from wordsim._core.arrays import Floats, Ints, Ints32
 from wordsim.errors import InputError
-from wordsim.lexicons import Items, Lexicon, as_lexicon
-from wordsim.lexicons import items as tables
-from wordsim.models import Gives, Prediction, WordModel, verb
+from wordsim.lexicons import Items, Lexicon, ResolvedItems, resolve_items
+from wordsim.models import Gives, Prediction, verb
 from wordsim.networks import Sequences
-from wordsim.phonology.symbols import encode
-from wordsim.phonotactics import generation, steps
+from wordsim.phonology import fold_spellings
+from wordsim.phonotactics import generation, matching, steps
+from wordsim.phonotactics.forms import Form, as_column, merged, vowel_mask
+from wordsim.phonotactics.real_words import RealWords
+from wordsim.phonotactics.scorer import Scorer
 
-Reals = NDArray[np.floating[Any]]
-
-COLUMNS = {"phonemes": "phonemes", "letters": "word"}
 # Activations are single precision, so anything smaller has been rounded to zero.
 LEAST = float(np.finfo(np.float32).tiny)
 
 
-def bits(probabilities: Reals) -> Reals:
-    surprisals: Reals = -np.log2(np.maximum(probabilities, LEAST))
+def bits(probabilities: Floats) -> Floats:
+    surprisals: Floats = -np.log2(np.maximum(probabilities, LEAST))
     return surprisals
 
 
-def written(sequences: Sequence[Sequence[str]], form: str) -> dict[str, Any]:
-    """The column that holds these sequences in a table."""
-    return {COLUMNS[form]: pd.array(sequences if form == "letters" else list(map(" ".join, sequences)), str)}
-
-
-def lexicon_of(words: Items, form: str) -> Lexicon:
-    """`words` as a lexicon that has this form. A list of strings holds the form itself."""
-    lexicon = as_lexicon(words, COLUMNS[checks.choice("form", form, COLUMNS)])
-    if form == "phonemes" and lexicon.phonemes is None:
-        raise InputError(
-            f"the lexicon {lexicon.name!r} has no pronunciations. Give it a column 'phonemes', "
-            "or work on its spellings with form='letters'"
-        )
-    return lexicon
-
-
-def of_forms(forms: Sequence[Any], form: str, name: str = "forms") -> Lexicon:
-    """A lexicon of strings of letters, or of tuples of phonemes."""
-    return Lexicon(tuple(forms), name=name) if form == "letters" else Lexicon(None, tuple(forms), name=name)
-
-
-def symbol_list(name: str, symbols: Iterable[str], form: str) -> tuple[str, ...]:
-    """Symbols from a list, or from text in which spaces part phonemes."""
-    listed = list(symbols) if isinstance(symbols, Iterable) else [symbols]
-    if not all(isinstance(symbol, str) for symbol in listed):
-        raise InputError(f"{name} must be text or a list of symbols, not {symbols!r:.60}")
-    parts = unicodedata.normalize("NFC", symbols if isinstance(symbols, str) else " ".join(listed)).split()
-    return tuple("".join(parts).lower() if form == "letters" else parts)
-
-
-class Predictor(WordModel):
-    """A model of what comes next in a word. Subclasses supply what raises NotImplementedError."""
-
-    default_lexicon = "dutch"
-
-    form: str
-    extra_symbols: Sequence[str]
-    seed: int
+class Predictor(Scorer):
+    """A model of what comes next in a word: a network, an n-gram, or an average of them."""
 
     @property
     def prediction(self) -> Prediction:
         return Prediction(verb="score", column="log_probability")
 
-    @property
-    def input_form(self) -> str:
-        return self.form
-
-    @property
-    def listed_as(self) -> str:
-        return COLUMNS[self.form]
-
-    def _predict(self, sequences: Sequences) -> Reals:
+    def _predict(self, sequences: Sequences) -> Floats:
         """Each step's activation of every successor."""
         raise NotImplementedError
 
-    def _targets(self, sequences: Sequences) -> tuple[Reals, Reals]:
+    def _targets(self, sequences: Sequences) -> tuple[Floats, Floats]:
         """Each step's activation of the true successor, and its probability."""
         raise NotImplementedError
 
-    def _step(self, context: NDArray[Any] | None, symbols: NDArray[np.int32]) -> tuple[NDArray[Any], Reals]:
+    def _step(self, context: NDArray[Any] | None, symbols: Ints32) -> tuple[NDArray[Any], Floats]:
         """Give many sequences one more symbol. Return their contexts, one a row, and their activations."""
         raise NotImplementedError
 
     @property
-    def inventory_(self) -> tuple[str, ...]:
-        """The phonemes or letters that the model knows."""
-        return self._inventory(self.lexicon_)
+    def _context_width(self) -> int:
+        raise NotImplementedError
 
     @property
     def symbols_(self) -> tuple[str, ...]:
@@ -107,24 +61,29 @@ class Predictor(WordModel):
         return (boundary, *self.inventory_)
 
     @verb(Gives.ITEM_ROWS)
-    def score(self, items: Items, *, pronunciations: Items | None = None, prefix: str = "") -> pd.DataFrame:
-        """Add each item's length, its natural log probability and its weakest successor's activation.
-
-        Both scores include the end of the word.
-        """
-        frame, rows, sequences = self._read(items, pronunciations)
-        results: dict[str, Any] = {"length": np.diff(sequences.offsets), **self._scores(sequences)}
-        if len(rows) < len(frame):
-            found = pd.DataFrame(results, index=rows).astype({"length": "Int64"}).reindex(range(len(frame)))
-            results = {name: found[name] for name in results}
-        return tables.with_results(frame, results, prefix)
-
-    @verb(Gives.ITEM_ROWS)
     def surprisal(
         self, items: Items, *, pronunciations: Items | None = None, prefix: str = ""
     ) -> pd.DataFrame:
-        """One row for each symbol of each item, and for its end: position, symbol, activation, and bits."""
-        frame, rows, sequences = self._read(items, pronunciations)
+        """Say how unexpected each symbol of each item is.
+
+        Parameters
+        ----------
+        items, pronunciations, prefix
+            As for `score`.
+
+        Returns
+        -------
+        DataFrame
+            A row for each symbol of each item, and for its end: the item's columns, `position` (from 1),
+            `symbol`, its `activation`, and its `surprisal` in bits.
+
+        Examples
+        --------
+        >>> import wordsim as ws
+        >>> ws.NGramModel().fit(ws.lexicons.english()).surprisal(["K AE T"])["symbol"].tolist()
+        ['K', 'AE', 'T', '#']
+        """
+        by_step, sequences = self._read_steps(items, pronunciations)
         activation, probability = self._targets(sequences)
         results: dict[str, ArrayLike] = {
             "position": steps.positions(sequences) + 1,
@@ -132,23 +91,52 @@ class Predictor(WordModel):
             "activation": activation.astype(np.float64),
             "surprisal": bits(probability),
         }
-        return tables.with_results(frame.iloc[np.repeat(rows, steps.counts(sequences))], results, prefix)
+        return by_step.with_results(results, prefix)
 
     @verb(Gives.JOINT)
     def successors(self, beginning: str | Sequence[str] = "") -> "pd.Series[float]":
-        """The activation of each symbol after the beginning of a word. "#" is the end of the word."""
+        """Predict what follows the beginning of a word.
+
+        Parameters
+        ----------
+        beginning : str or list of str
+            Spaced phonemes or letters, such as "s t". By default, nothing.
+
+        Returns
+        -------
+        Series
+            The activation of each symbol. "#" is the end of the word.
+
+        Examples
+        --------
+        >>> import wordsim as ws
+        >>> ws.NGramModel(form="letters").fit(ws.lexicons.english()).successors("q").idxmax()
+        'u'
+        """
         if isinstance(beginning, list | tuple) and all(isinstance(symbol, str) for symbol in beginning):
             beginning = ("" if self.form == "letters" else " ").join(beginning)
         if not isinstance(beginning, str):
             raise InputError(f"the beginning of a word must be text such as 's t', not {beginning!r:.60}")
-        sequences = self._read([beginning])[2] if beginning.strip() else self._encode([()])
+        nothing = Sequences(np.zeros(0, np.int32), np.zeros(2, np.int64))
+        sequences = self._coded([beginning]) if beginning.strip() else nothing
         index = pd.Index(self.symbols_, name="symbol")
         return pd.Series(self._predict(sequences)[-1].astype(np.float64), index, name="activation")
 
     @verb(Gives.VALUE)
     def loss(self, items: Items, *, pronunciations: Items | None = None) -> float:
-        """The mean surprisal of the items in bits a symbol, their ends included."""
-        sequences = self._read(items, pronunciations)[2]
+        """Measure how well the model predicts some words.
+
+        Parameters
+        ----------
+        items, pronunciations
+            As for `score`.
+
+        Returns
+        -------
+        float
+            The mean surprisal in bits a symbol, the ends of the words included.
+        """
+        sequences = self._read(items, pronunciations)[1]
         if not len(sequences):
             raise InputError("the loss needs at least one item that can be scored")
         return float(self._surprisals(sequences).mean())
@@ -166,36 +154,130 @@ class Predictor(WordModel):
         temperature: float = 1.0,
         exclude: Items | None = None,
     ) -> pd.DataFrame:
-        """Draw and score different pseudowords, none in a lexicon that the model learned or in `exclude`.
+        """Draw different pseudowords, with the model's own odds.
 
-        The bounds are inclusive. `seed` defaults to the model's, and `max_length` to its longest word.
-        A `temperature` above 1 draws improbable forms more often, and leaves the scores as they are.
+        None is in a lexicon that the model learned. Where the lexicon's language is known, none is a
+        spelling that wordfreq knows or, in English, a pronunciation in `english_large`.
+
+        Parameters
+        ----------
+        count : int
+            How many. Asking for more only adds to the end of the list.
+        seed : int, optional
+            The default is the model's.
+        min_length, max_length : int
+            Inclusive bounds. By default the greatest is that of the longest word learned.
+        min_log_probability, max_log_probability : float, optional
+            Inclusive bounds.
+        temperature : float
+            Above 1, improbable forms are drawn more often. The scores stay as they are.
+        exclude : list of str, DataFrame or Lexicon, optional
+            More forms to leave out.
+
+        Returns
+        -------
+        DataFrame
+            The pseudowords, as `phonemes` or as `word`, with the columns of `score`.
+
+        Examples
+        --------
+        >>> import wordsim as ws
+        >>> model = ws.NGramModel().fit(ws.lexicons.dutch())
+        >>> model.generate(3, min_length=4, max_length=4)["length"].tolist()
+        [4, 4, 4]
         """
-        checks.whole("count", count, 0, limits.ROWS)
         checks.whole("min_length", min_length, 1, limits.WORD_LENGTH)
         if max_length is None:
             longest = max(int(lexicon.coded(self.form).lengths.max()) for lexicon in self.lexicons_)
             max_length = max(longest, min_length)
-        checks.whole("max_length", max_length, min_length, limits.WORD_LENGTH)
         low, high = -math.inf, 0.0
         if min_log_probability is not None:
             low = checks.number("min_log_probability", min_log_probability, high=0)
         if max_log_probability is not None:
             high = checks.number("max_log_probability", max_log_probability, low)
         request = generation.Request(
-            count,
-            checks.whole("seed", self.seed if seed is None else seed),
-            (min_length, max_length),
-            (low, high),
-            checks.number("temperature", temperature, 0.05, 100),
+            count=checks.whole("count", count, 0, limits.ROWS),
+            seed=checks.whole("seed", self.seed if seed is None else seed),
+            shortest=min_length,
+            longest=checks.whole("max_length", max_length, min_length, limits.WORD_LENGTH),
+            least_log_probability=low,
+            most_log_probability=high,
+            temperature=checks.number("temperature", temperature, 0.05, 100),
         )
-        taken: set[Sequence[str] | None] = set()
-        for words in self.lexicons_ if exclude is None else (*self.lexicons_, exclude):
-            taken.update(words.sequences(self.form) if self._knows(words) else self._forms(words)[1])
-        forms, scores = generation.generate(self, request, taken)
-        return pd.DataFrame(written(forms, self.form) | scores)
+        forms, scores = generation.generate(self._source(exclude), request)
+        return pd.DataFrame(as_column(forms, self.form) | scores)
 
-    def _scores(self, sequences: Sequences) -> dict[str, Reals]:
+    @verb(Gives.JOINT)
+    def generate_like(
+        self,
+        items: Items,
+        n: int = 1,
+        *,
+        tolerance: float = 2.0,
+        neighbor_tolerance: int | None = None,
+        distance: int | None = None,
+        seed: int | None = None,
+        exclude: Items | None = None,
+        vowels: Iterable[str] | None = None,
+        pronunciations: Items | None = None,
+        prefix: str = "",
+    ) -> pd.DataFrame:
+        """Make pseudowords that match given words in length, syllables and probability.
+
+        No pseudoword is given twice, and none is a word, as for `generate`. Of the candidates drawn, each
+        item gets the closest in probability. A warning names the items that got too few.
+
+        Parameters
+        ----------
+        items : list of str, DataFrame or Lexicon
+            The templates. A list may hold spellings of words that the model knows, or the model's form.
+        n : int
+            How many pseudowords for each.
+        tolerance : float
+            The most by which the natural log probabilities may differ.
+        neighbor_tolerance : int, optional
+            The most by which the numbers of neighbours (one substitution, addition or deletion away,
+            among the words learned) may differ. By default they are not matched.
+        distance : int, optional
+            The edit distance from the template, made by so many substitutions. By default, any.
+        seed, exclude
+            As for `generate`.
+        vowels : str or list of str, optional
+            The symbols that make a syllable, if they are not recognised. In spellings, a run of vowel
+            letters counts as one syllable.
+        pronunciations, prefix
+            As for `score`.
+
+        Returns
+        -------
+        DataFrame
+            A row for each pseudoword, after its template's columns: `pseudoword`, `length`, `syllables`,
+            `log_probability`, and its `difference` from the template's. With `neighbor_tolerance` there are
+            also `neighbors` and `neighbor_difference`. `shortfall` says why an item has fewer than `n`.
+            An item that has none keeps one row, without a pseudoword.
+
+        Examples
+        --------
+        >>> import wordsim as ws
+        >>> model = ws.NGramModel().fit(ws.lexicons.english())
+        >>> model.generate_like(["cat", "blank"], n=2)[["word", "length"]].to_numpy().tolist()
+        [['cat', 3], ['cat', 3], ['blank', 5], ['blank', 5]]
+        """
+        criteria = matching.Criteria(
+            n=n,
+            tolerance=tolerance,
+            neighbor_tolerance=neighbor_tolerance,
+            distance=distance,
+            seed=self.seed if seed is None else seed,
+        )
+        resolved = self._resolve_words(items, pronunciations)
+        rows, templates = self._read(resolved, pronunciations)
+        learned = merged(self.lexicons_, self.form)
+        is_vowel = vowel_mask(self.inventory_, self.form, learned.notation, vowels)
+        matcher = matching.Matcher(self._source(exclude), learned, is_vowel, criteria)
+        return matching.table(resolved, rows, matcher.match(templates), criteria.n, prefix)
+
+    def _scores(self, sequences: Sequences) -> dict[str, Floats]:
         activation, probability = self._targets(sequences)
         first = steps.first_steps(sequences)
         return {
@@ -203,52 +285,40 @@ class Predictor(WordModel):
             "min_activation": np.minimum.reduceat(activation, first).astype(np.float64),
         }
 
-    def _surprisals(self, sequences: Sequences) -> Reals:
+    def _surprisals(self, sequences: Sequences) -> Floats:
         return bits(self._targets(sequences)[1])
 
-    def _inventory(self, lexicon: Lexicon) -> tuple[str, ...]:
-        symbols = lexicon.alphabet if self.form == "letters" else lexicon.inventory
-        return tuple(sorted({*symbols, *self.extra_symbols})) if self.extra_symbols else symbols
+    def _read_steps(self, items: Items, pronunciations: Items | None) -> tuple[ResolvedItems, Sequences]:
+        """The items that can be scored, with a row for each step, and their sequences."""
+        resolved = self._resolve(items)
+        rows, sequences = self._read(items if self._knows(items) else resolved, pronunciations)
+        by_step: Ints = np.repeat(rows, steps.counts(sequences))
+        return resolved.take(by_step), sequences
 
-    def _knows(self, items: Items) -> TypeGuard[Lexicon]:
-        """Whether `items` are a lexicon with the model's form and no other symbols."""
-        if not isinstance(items, Lexicon):
-            return False
-        symbols = items.alphabet if self.form == "letters" else items.inventory
-        return bool(symbols) and set(symbols) <= set(self.inventory_)
+    def _resolve_words(self, items: Items, pronunciations: Items | None = None) -> ResolvedItems:
+        """For arguments that name words: a list is spellings if it has a known one, and no spaced phonemes."""
+        resolved = self._resolve(items)
+        if self.form == "letters" or isinstance(items, Lexicon | pd.DataFrame | ResolvedItems):
+            return resolved
+        texts = resolved.frame.iloc[:, 0].astype(str).str.strip()
+        spelled = not texts.str.contains(" ").any() and any(
+            not lexicon.lookup.keys().isdisjoint(fold_spellings(texts))
+            for lexicon in self._dictionaries(pronunciations)
+        )
+        return resolve_items(texts.tolist(), "word") if spelled else resolved
 
-    def _forms(
-        self, items: Items, pronunciations: Items | None = None
-    ) -> tuple[pd.DataFrame, Sequence[Sequence[str] | None]]:
-        """The items as a table, and the sequence of each, or None where its pronunciation is unknown."""
-        frame = tables.as_frame(items, COLUMNS[self.form])
+    def _source(self, exclude: Items | None) -> generation.Source:
+        words = RealWords(self.lexicons_, self.form)
+        if exclude is not None:
+            words.add(self._excluded_forms(exclude))
+        return generation.Source(
+            step=self._step, scores=self._scores, inventory=self.inventory_, form=self.form, real_words=words
+        )
+
+    def _excluded_forms(self, exclude: Items) -> Iterable[Form | None]:
+        if self._knows(exclude):
+            return exclude.sequences(self.form)
+        resolved = self._resolve_words(exclude)
         if self.form == "letters":
-            return frame, tables.spellings(frame)
-        given = () if pronunciations is None else (lexicon_of(pronunciations, self.form),)
-        return frame, tables.pronunciations(frame, self.inventory_, *given, *self.lexicons_)
-
-    def _read(
-        self, items: Items, pronunciations: Items | None = None
-    ) -> tuple[pd.DataFrame, steps.Integers, Sequences]:
-        """The items as a table, the rows that can be scored, and their sequences."""
-        if self._knows(items):
-            return items.to_frame(), np.arange(len(items)), self._coded(items)
-        frame, forms = self._forms(items, pronunciations)
-        sequences = self._encode([form or () for form in forms], frame)
-        rows = np.flatnonzero(np.diff(sequences.offsets))
-        return frame, rows, Sequences(sequences.codes, np.append(0, sequences.offsets[rows + 1]))
-
-    def _coded(self, items: Items) -> Sequences:
-        """The sequences of items that must all have one."""
-        if self._knows(items):
-            return steps.recoded(items.coded(self.form), self.inventory_)
-        frame, rows, sequences = self._read(items)
-        if len(rows) < len(frame):
-            raise InputError(
-                f"{len(frame) - len(rows):,} of the {len(frame):,} items have no known pronunciation. "
-                "Give their phonemes in a column 'phonemes'"
-            )
-        return sequences
-
-    def _encode(self, forms: Sequence[Sequence[str]], frame: pd.DataFrame | None = None) -> Sequences:
-        return steps.from_coded(encode(forms, self.inventory_, frame))
+            return resolved.spellings
+        return resolved.pronunciations(self.inventory_, *self.lexicons_)

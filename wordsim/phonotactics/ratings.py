@@ -1,71 +1,117 @@
 """A model's scores against people's ratings."""
 
 import math
+from dataclasses import asdict
 
 import numpy as np
 import pandas as pd
 
-from wordsim.errors import InputError
-from wordsim.lexicons import Items, Lexicon
-from wordsim.lexicons.items import numbers
+from wordsim._core import checks
+from wordsim._core.arrays import Doubles
+from wordsim.errors import InputError, collected_warnings
+from wordsim.lexicons import Items, Lexicon, ResolvedItems, resolve_items
+from wordsim.people.answers import answers_of
+from wordsim.people.comparison import FEWEST_ITEMS
+from wordsim.people.observations import item_means
+from wordsim.people.regression import Z_VARIANCE, Z_VARIANCE_OF_RANKS, Correlation, pearson
 from wordsim.phonotactics import steps
 from wordsim.phonotactics.evaluation import Models, named
-from wordsim.phonotactics.predictor import Predictor, written
+from wordsim.phonotactics.rivals import judged_baselines
+from wordsim.phonotactics.scorer import Scorer
 from wordsim.tables import columns
 
 RATING_NAMES = (
     *("rating", "ratings", "meanrating", "ratingmean", "acceptability", "wordlikeness", "wellformedness"),
     *("likertrating", "judgment", "judgement"),
 )
-# The variance of Fisher's z, times n - 3. Ranks vary a little more.
-VARIANCES = {"pearson": 1.0, "spearman": 1.06}
+Z_VARIANCES = {"pearson": Z_VARIANCE, "spearman": Z_VARIANCE_OF_RANKS}
 
 
 def correlate_ratings(
-    models: Models, items: pd.DataFrame, rating: str | None = None, *, pronunciations: Items | None = None
+    models: Models,
+    items: Items,
+    rating: str | None = None,
+    *,
+    pronunciations: Items | None = None,
+    baseline: bool = True,
 ) -> pd.DataFrame:
-    """Pearson's and Spearman's r of log probability with a rating column, with 95% intervals over items.
+    """Correlate models' scores with people's ratings, beside the best baseline.
 
     Rows with the same form, such as one for each participant, count as one item with their mean rating.
+
+    Parameters
+    ----------
+    models : model or dict of models
+        Networks, baselines, or pools, which are averaged. A dict gives each its name.
+    items : DataFrame or Lexicon
+    rating : str, optional
+        The column of ratings, if it has no usual name.
+    pronunciations : Lexicon or DataFrame, optional
+        Where to look up spellings that come without phonemes.
+    baseline : bool
+        Whether to fit all of `baselines` to each model's words, and show the best.
+
+    Returns
+    -------
+    DataFrame
+        For each `model`, a row for each `method`, "pearson" and "spearman": `r`, its 95% interval from `low`
+        to `high`, and the number of `items`. `baseline` is the one that correlates best with these same
+        ratings, and `baseline_r` its figure.
+
+    Examples
+    --------
+    >>> import wordsim as ws
+    >>> sheet = pd.DataFrame({"phonemes": ["s t ɑ n", "b l ɪ s", "b n ɪ s", "l b ɪ s"], "rating": [6, 5, 2, 1]})
+    >>> correlate_ratings(ws.NGramModel().fit(ws.lexicons.dutch()), sheet)["method"].tolist()
+    ['pearson', 'spearman']
     """
-    rows = []
-    for name, model in named(models).items():
-        rated = rated_forms(model, items, rating, pronunciations)
-        for method, variance in VARIANCES.items():
-            pair = rated[["rating", "log_probability"]]
-            r = float(np.corrcoef((pair if method == "pearson" else pair.rank()).to_numpy().T)[0, 1])
-            low, high = fisher_interval(r, variance / (len(rated) - 3))
-            rows.append(
-                {"model": name, "method": method, "r": r, "low": low, "high": high, "items": len(rated)}
-            )
-    return pd.DataFrame(rows)
-
-
-def rated_forms(
-    model: Predictor, items: pd.DataFrame, rating: str | None = None, pronunciations: Items | None = None
-) -> pd.DataFrame:
-    """One row for each different form that has a rating: the form, its mean rating, its log probability."""
-    if not isinstance(items, pd.DataFrame | Lexicon):
+    if not isinstance(items, pd.DataFrame | Lexicon | ResolvedItems):
         raise InputError(f"ratings must come in a table, such as one from read_items, not {items!r:.60}")
-    frame, rows, sequences = model._read(items, pronunciations)
-    column = columns.find(frame, RATING_NAMES) if rating is None else rating
+    resolved, by_name = resolve_items(items), named(models)
+    column = columns.find(resolved.frame, RATING_NAMES) if rating is None else rating
     if column is None:
-        raise InputError(f"{columns.source(frame)} has no column 'rating'. Name its ratings with rating=")
-    forms = written(steps.decode(sequences, model.inventory_, model.form), model.form)
-    scores = {
-        "rating": numbers(frame, column)[rows],
-        "log_probability": model._scores(sequences)["log_probability"],
-    }
-    table = pd.DataFrame(forms | scores).dropna().groupby(list(forms), sort=False, as_index=False).mean()
-    if len(table) < 4 or table.nunique().min() < 2:
         raise InputError(
-            f"{columns.source(frame)}: a correlation needs at least 4 different rated items, not all with "
-            f"one rating or one score, and there are {len(table)}"
+            f"{columns.source(resolved.frame)} has no column 'rating'. Name its ratings with rating="
         )
+    ratings = resolved.numbers(str(column))
+
+    def judge(model: Scorer) -> dict[str, tuple[float, int]]:
+        return _correlations(model, resolved, ratings, pronunciations)
+
+    rows = []
+    for name, model in by_name.items():
+        for method, (r, count) in judge(model).items():
+            if count < FEWEST_ITEMS or math.isnan(r):
+                raise InputError(
+                    f"{columns.source(resolved.frame)}: a correlation needs at least {FEWEST_ITEMS} different "
+                    f"rated items, not all with one rating or one score, and there are {count} for {name!r}"
+                )
+            interval = asdict(Correlation.over(count, r, Z_VARIANCES[method]))
+            rows.append({"model": name, "method": method, **interval, "items": count})
+    table = pd.DataFrame(rows)
+    if checks.flag("baseline", baseline):
+        # The models have already warned of any items that cannot be scored.
+        with collected_warnings():
+            verdicts = judged_baselines(by_name.values(), judge)
+        rivals = [
+            pd.Series({name: found[method][0] for name, found in each.items()})
+            for each in verdicts
+            for method in Z_VARIANCES
+        ]
+        table["baseline"] = [each.fillna(-math.inf).idxmax() for each in rivals]
+        table["baseline_r"] = [each.max() for each in rivals]
     return table
 
 
-def fisher_interval(r: float, variance: float) -> tuple[float, float]:
-    """The 95% interval of a correlation whose Fisher z has this variance."""
-    margin = math.tanh(1.959964 * math.sqrt(variance))
-    return (r - margin) / (1 - r * margin), (r + margin) / (1 + r * margin)
+def _correlations(
+    model: Scorer, items: ResolvedItems, ratings: Doubles, pronunciations: Items | None
+) -> dict[str, tuple[float, int]]:
+    """By each method, r and the number of different forms that have a rating and a score."""
+    scores = answers_of(model, items, model.prediction, {"pronunciations": pronunciations}).scores
+    with collected_warnings():
+        rows, sequences = model._read(items, pronunciations)
+    forms = np.fromiter(steps.decode(sequences, model.inventory_, model.form), object, len(rows))
+    rated = np.isfinite(ratings[rows])
+    pairs = item_means(np.column_stack([ratings, scores])[rows[rated]], pd.factorize(forms[rated])[0])
+    ranks = pd.DataFrame(pairs).rank().to_numpy()
+    return {"pearson": (pearson(*pairs.T), len(pairs)), "spearman": (pearson(*ranks.T), len(pairs))}

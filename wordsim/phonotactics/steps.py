@@ -6,14 +6,13 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from wordsim._core.arrays import Ints, Ints32
 from wordsim.networks import Sequences
-from wordsim.phonology.symbols import Coded, encode
-
-Integers = NDArray[np.int64]
+from wordsim.phonology import Coded
 
 
-def from_lengths(codes: NDArray[np.integer], lengths: Integers) -> Sequences:
-    return Sequences(codes.astype(np.int32), np.concatenate([[0], np.cumsum(lengths)]))
+def from_lengths(codes: NDArray[np.integer], sizes: Ints) -> Sequences:
+    return Sequences(codes.astype(np.int32), np.concatenate([[0], np.cumsum(sizes)]))
 
 
 def from_coded(coded: Coded) -> Sequences:
@@ -22,40 +21,56 @@ def from_coded(coded: Coded) -> Sequences:
 
 def recoded(coded: Coded, inventory: Sequence[str]) -> Sequences:
     """The same sequences in the codes of an inventory that has all their symbols."""
-    return Sequences(1 + encode([coded.symbols], inventory).codes[coded.codes], coded.offsets)
+    numbers = {symbol: code for code, symbol in enumerate(inventory, 1)}
+    return Sequences(
+        np.array([numbers[symbol] for symbol in coded.symbols], np.int32)[coded.codes], coded.offsets
+    )
 
 
-def first_steps(sequences: Sequences) -> Integers:
+def first_steps(sequences: Sequences) -> Ints:
     return sequences.offsets[:-1] + np.arange(len(sequences))
 
 
-def counts(sequences: Sequences) -> Integers:
-    return np.diff(sequences.offsets) + 1
+def last_steps(sequences: Sequences) -> Ints:
+    return sequences.offsets[1:] + np.arange(len(sequences))
 
 
-def positions(sequences: Sequences) -> Integers:
+def lengths(sequences: Sequences) -> Ints:
+    return np.diff(sequences.offsets)
+
+
+def counts(sequences: Sequences) -> Ints:
+    return lengths(sequences) + 1
+
+
+def positions(sequences: Sequences) -> Ints:
     """How many symbols of its sequence have been read at each step."""
     return ranges(np.zeros(len(sequences), np.int64), counts(sequences))
 
 
-def inputs(sequences: Sequences) -> NDArray[np.int32]:
+def inputs(sequences: Sequences) -> Ints32:
     return np.insert(sequences.codes, sequences.offsets[:-1], 0)
 
 
-def targets(sequences: Sequences) -> NDArray[np.int32]:
+def targets(sequences: Sequences) -> Ints32:
     return np.insert(sequences.codes, sequences.offsets[1:], 0)
 
 
-def ranges(starts: Integers, lengths: Integers) -> Integers:
-    """The ranges with these starts and lengths, end to end."""
-    shifts: Integers = np.repeat(starts + lengths - np.cumsum(lengths), lengths)
-    return shifts + np.arange(lengths.sum())
+def ranges(starts: Ints, sizes: Ints) -> Ints:
+    """The ranges with these starts and sizes, end to end."""
+    shifts: Ints = np.repeat(starts + sizes - np.cumsum(sizes), sizes)
+    return shifts + np.arange(sizes.sum())
 
 
-def take(sequences: Sequences, rows: Integers) -> Sequences:
+def take(sequences: Sequences, rows: Ints) -> Sequences:
     starts = sequences.offsets[rows]
-    lengths = sequences.offsets[rows + 1] - starts
-    return from_lengths(sequences.codes[ranges(starts, lengths)], lengths)
+    sizes = sequences.offsets[rows + 1] - starts
+    return from_lengths(sequences.codes[ranges(starts, sizes)], sizes)
+
+
+def as_rows(sequences: Sequences, rows: Ints, length: int) -> Ints32:
+    """Some sequences of one length, as a table."""
+    return sequences.codes[sequences.offsets[rows, None] + np.arange(length)]
 
 
 def decode(sequences: Sequences, symbols: Sequence[str], form: str) -> list[Sequence[str]]:

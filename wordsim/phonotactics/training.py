@@ -1,45 +1,106 @@
-"""The schedule of training, and defaults that suit the size of the task."""
+"""The settings of a network's training, and defaults that suit the size of the task."""
 
 import math
-from typing import NamedTuple, Self
+from dataclasses import dataclass, replace
 
-from wordsim._core import checks
+from wordsim._core import checks, limits
+from wordsim.networks.gated import check_regularization
 from wordsim.phonotactics.weighting import MOST
 
 
-class Training(NamedTuple):
+@dataclass(frozen=True, kw_only=True)
+class Training:
+    """The settings whose defaults depend on the kind of network and on the lexicon."""
+
+    hidden: int
     rate: float
     rate_decay: float
     weighting: str
+    epochs: int = 30
+    batch: int = 1
+    dropout: float = 0.0
+    weight_decay: float = 0.0
 
-    def checked(self) -> Self:
+    def __post_init__(self) -> None:
+        checks.whole("hidden", self.hidden, 1, limits.LAYER_UNITS)
         checks.number("rate", self.rate, 0, 1e30)
         checks.number("rate_decay", self.rate_decay, 0, 1)
         checks.choice("weighting", self.weighting, MOST)
-        return self
+        checks.whole("epochs", self.epochs)
+        check_regularization(self.dropout, self.weight_decay)
 
 
-# The paper's values, and for softmax those that did best on held-out words.
-DEFAULTS = {"logistic": Training(0.3, 0.7, "log"), "softmax": Training(0.05, 0.9, "none")}
-# The largest task that those values learn: mean steps a word, symbols, hidden units, and their product.
+@dataclass(frozen=True, kw_only=True)
+class Task:
+    """What there is to learn. A word takes one step more than it has symbols."""
+
+    symbols: int
+    mean_steps: float
+    # The words shown in an epoch, and how many of those are separate evidence of the language.
+    trials: int
+    words: int
+
+
+# The paper's values for "logistic", and for the others those that did best on held-out words.
+DEFAULTS = {
+    "gated": Training(hidden=128, rate=0.02, rate_decay=0.9, weighting="none", batch=32),
+    "logistic": Training(hidden=40, rate=0.3, rate_decay=0.7, weighting="log"),
+    "softmax": Training(hidden=40, rate=0.05, rate_decay=0.9, weighting="none"),
+}
+# The largest task that the simple networks' values learn: steps a word, symbols, hidden units, their product.
 USUAL_STEPS, USUAL_SYMBOLS, USUAL_HIDDEN, USUAL_LOAD = 10, 64, 100, 16_000
-# An epoch of fewer words than this is too short for the rate to fall by a whole step.
+# An epoch of fewer words than this is too short for their rate to fall by a whole step.
 FEWEST_TRIALS = 500
+# The gated network's rate in its last epoch.
+LAST_RATE = 0.001
 
 
-def suited(output: str, hidden: int, steps: float, symbols: int, trials: int) -> tuple[Training, float]:
-    """The default training for epochs of `trials` words of `steps`, and the output biases' initial shift."""
-    rate, decay, weighting = DEFAULTS[output]
-    outsize = steps > USUAL_STEPS or symbols > USUAL_SYMBOLS
+def suited(output: str, hidden: int, task: Task) -> Training:
+    """The defaults for this task."""
+    usual = replace(DEFAULTS[output], hidden=hidden)
+    return _suited_gated(usual, task) if output == "gated" else _suited_simple(usual, output, task)
+
+
+def output_bias_shift(output: str, hidden: int, task: Task) -> float:
+    """From one half, a large task's summed error would drive every logistic output into the flat tail for good."""
+    heavy = (
+        _outsize(task) or task.trials < FEWEST_TRIALS or task.mean_steps * task.symbols * hidden > USUAL_LOAD
+    )
+    return -round(math.log(task.symbols), 2) if output == "logistic" and heavy else 0.0
+
+
+def _suited_gated(usual: Training, task: Task) -> Training:
+    """The more words there are, the less the network needs holding back, and the fewer epochs it needs.
+
+    The laws were fitted to held-out words of ten languages, in lexicons of 500 to 100,000 words.
+    Rounding keeps a seed's network the same whichever C library works them out.
+    """
+    epochs = min(max(round(3200 / math.sqrt(task.trials * task.mean_steps)), 3), 40)
+    rate = usual.rate * min(max(math.sqrt(7000 / task.trials), 0.4), 1)
+    rate *= min(1, math.sqrt(DEFAULTS["gated"].hidden / usual.hidden))
+    # A handful of words is there to be learned, and cannot teach a language.
+    words, restraint = max(task.words, 500), min(1, task.words / 200)
+    return replace(
+        usual,
+        epochs=epochs,
+        # Long words and short lists would otherwise give too few updates.
+        batch=max(1, min(usual.batch, round(400 / task.mean_steps), task.trials // 15)),
+        rate=round(rate, 4),
+        rate_decay=round(min(1, LAST_RATE / rate) ** (1 / (epochs - 1)), 3),
+        dropout=round(restraint * max(0.1, 0.5 - 0.07 * math.log(words / 500)), 2),
+        weight_decay=round(restraint * 14 / math.sqrt(words), 3),
+    )
+
+
+def _suited_simple(usual: Training, output: str, task: Task) -> Training:
     # One update sums the gradients of a whole word.
-    rate *= math.sqrt(min(1, USUAL_STEPS / steps))
-    bias = 0.0
+    rate = usual.rate * math.sqrt(min(1, USUAL_STEPS / task.mean_steps))
     if output == "logistic":
-        excess = max(1, hidden / USUAL_HIDDEN)
+        excess = max(1, usual.hidden / USUAL_HIDDEN)
         rate /= excess * math.sqrt(excess)
-        if outsize or trials < FEWEST_TRIALS or steps * symbols * hidden > USUAL_LOAD:
-            # From one half, the summed error would drive every output into the flat tail for good.
-            bias = -round(math.log(symbols), 2)
-    slow = outsize or rate < DEFAULTS[output].rate
-    decay = round((0.9 if slow else decay) ** min(1, trials / FEWEST_TRIALS), 4)
-    return Training(rate, decay, weighting), bias
+    decay = 0.9 if _outsize(task) or rate < usual.rate else usual.rate_decay
+    return replace(usual, rate=rate, rate_decay=round(decay ** min(1, task.trials / FEWEST_TRIALS), 4))
+
+
+def _outsize(task: Task) -> bool:
+    return task.mean_steps > USUAL_STEPS or task.symbols > USUAL_SYMBOLS
