@@ -341,7 +341,9 @@ cdef class GatedTrainer(Trainer):
 
         for row in range(rows):
             at(errors, row)[self.net.targets[row]] -= 1
-        vector.multiply(rows_of(self.squares[OUTPUT], 1), hidden + 1, symbols, sent.values - 1, 1, sent.stride, errors, rows)
+        vector.multiply(
+            rows_of(self.squares[OUTPUT], 1), hidden + 1, symbols, sent.values - 1, 1, sent.stride, errors, rows
+        )
         vector.transpose(self.output_transposed, from_row(rows_of(self.net.layers[OUTPUT], 0), 1), hidden, symbols)
         vector.multiply(sent, rows, hidden, errors.values, errors.stride, 1, self.output_transposed, symbols)
 
@@ -352,7 +354,9 @@ cdef class GatedTrainer(Trainer):
         for step in range(self.net.steps - 1, -1, -1):
             first = self.net.first_row[step]
             for member in range(self.net.count(step)):
-                vector.retreat(&self.net.cells[first + member], at(self.kept, member), at(self.returned, member), self.net.width)
+                vector.retreat(
+                    &self.net.cells[first + member], at(self.kept, member), at(self.returned, member), self.net.width
+                )
             if step:
                 vector.multiply(
                     self.returned, self.net.count(step), hidden, at(contexts, first), contexts.stride, 1,

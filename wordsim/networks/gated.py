@@ -43,7 +43,8 @@ class GatedRecurrent(SequenceNetwork):
     rate, momentum : float
         Adam's step, and how slowly its mean gradient moves.
     dropout : float
-        In training, the share of hidden units that a step's outputs do not get. The next step lacks half as many.
+        In training, the share of hidden units that a step's outputs do not get.
+        The next step lacks half as many.
     weight_decay : float
         Over 32 sequences, weights shrink by this times the rate.
     batch : int

@@ -204,7 +204,7 @@ class SequenceNetwork(Network[Sequences]):
         return state, without_nan(out)
 
     def _input_coding(self) -> tuple[int, tuple[Ints32, Ints32, Singles]]:
-        """The number of input units, and each symbol's start among the rows that it turns on and their values."""
+        """The number of input units, and the kernels' sparse table of each symbol's input."""
         if self.features is None:
             units, symbols = self.symbols, np.repeat(np.arange(self.symbols), 2)
             rows, values = (symbols + 1) * (np.arange(len(symbols)) % 2), np.ones(len(symbols))

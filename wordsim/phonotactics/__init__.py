@@ -1,4 +1,4 @@
-"""Recurrent networks that learn a language's phonotactics, their baselines, and the measures that compare them."""
+"""Recurrent networks that learn phonotactics, their baselines, and the measures that compare them."""
 
 from wordsim.phonotactics.average import AveragedModel
 from wordsim.phonotactics.density import DensityModel

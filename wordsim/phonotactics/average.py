@@ -26,7 +26,7 @@ class AveragedModel(Predictor):
     Parameters
     ----------
     members : list of trained networks or n-grams
-        They must have the same form and symbols. They are copied, so training them further changes nothing here.
+        They must have the same form and symbols. The average keeps copies of them.
     """
 
     kind = "phonotactics-average"

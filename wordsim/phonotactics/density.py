@@ -26,7 +26,7 @@ class DensityModel(CountingModel):
         As for `PhonotacticModel`.
     weighting : {"none", "log", "linear"}, optional
         By default each different neighbour counts once. Otherwise each row of the lexicon weighs 1 + log10
-        of its frequency per million (but at least 1), or its frequency, as it does in a table of onset counts.
+        of its frequency per million (but at least 1), or its frequency, as in a table of onset counts.
     seed : int
         Has no effect. It lets the model stand wherever a network can.
 

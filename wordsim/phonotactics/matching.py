@@ -286,7 +286,7 @@ class Matcher:
 
 
 def _sample(weights: Any, manners: Ints, random: np.random.RandomState) -> Ints32:
-    """One column for each row, or 0 where it has no weight. Manner 1 squares the weights, and 2 takes roots."""
+    """A column for each row, or 0 if it has no weight. Manner 1 squares the weights, and 2 takes roots."""
     weights[manners == 1] **= 2
     weights[manners == 2] = np.sqrt(weights[manners == 2])
     running = np.cumsum(weights, axis=1)

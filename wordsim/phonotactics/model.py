@@ -112,7 +112,7 @@ class PhonotacticModel(Predictor, Learner[SequenceNetwork]):
 
     @property
     def training_(self) -> Training:
-        """The settings that were chosen for the lexicon, with the default epochs and the words in an update."""
+        """The settings that were chosen for the lexicon, the default epochs among them."""
         self._require_fitted()
         return self._training
 
@@ -155,12 +155,12 @@ class PhonotacticModel(Predictor, Learner[SequenceNetwork]):
 
     @verb(Gives.VALUE)
     def symbol_states(self) -> pd.DataFrame:
-        """Show the mean hidden state just after each symbol, over the lexicon. Alike rows make a class of sounds.
+        """Show the mean hidden state just after each symbol, over the lexicon.
 
         Returns
         -------
         DataFrame
-            A row for each symbol, and a column for each hidden unit.
+            A row for each symbol, and a column for each hidden unit. Alike rows make a class of sounds.
         """
         sequences = self._coded(self.lexicon_)
         states = pd.DataFrame(self.network_.hidden_activations(sequences), columns=self._unit_names())

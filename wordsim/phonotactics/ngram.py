@@ -167,7 +167,7 @@ def _witten_bell(contexts: Ints, counts: Floats) -> tuple[Floats, Floats]:
 
 
 def _kneser_ney_counts(gram_numbers: list[Ints], weights: Ints, unused: Ints) -> Floats:
-    """How many different symbols come before each n-gram, or its own count if it is the longest or opens a word.
+    """How many different symbols come before each n-gram, or its count if it is longest or opens a word.
 
     `gram_numbers` holds each step's n-gram, and then its longer one if there is any. `unused` is how many of
     the symbols before each step, the boundary among them, lie outside its context.

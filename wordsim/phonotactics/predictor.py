@@ -296,7 +296,7 @@ class Predictor(Scorer):
         return resolved.take(by_step), sequences
 
     def _resolve_words(self, items: Items, pronunciations: Items | None = None) -> ResolvedItems:
-        """For arguments that name words: a list is spellings if it has a known one, and no spaced phonemes."""
+        """A list that names words is spellings if it has a known one, and no spaced phonemes."""
         resolved = self._resolve(items)
         if self.form == "letters" or isinstance(items, Lexicon | pd.DataFrame | ResolvedItems):
             return resolved

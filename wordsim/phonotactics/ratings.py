@@ -61,7 +61,8 @@ def correlate_ratings(
     Examples
     --------
     >>> import wordsim as ws
-    >>> sheet = pd.DataFrame({"phonemes": ["s t ɑ n", "b l ɪ s", "b n ɪ s", "l b ɪ s"], "rating": [6, 5, 2, 1]})
+    >>> forms = ["s t ɑ n", "b l ɪ s", "b n ɪ s", "l b ɪ s"]
+    >>> sheet = pd.DataFrame({"phonemes": forms, "rating": [6, 5, 2, 1]})
     >>> correlate_ratings(ws.NGramModel().fit(ws.lexicons.dutch()), sheet)["method"].tolist()
     ['pearson', 'spearman']
     """
@@ -84,7 +85,7 @@ def correlate_ratings(
             if count < FEWEST_ITEMS or math.isnan(r):
                 raise InputError(
                     f"{columns.source(resolved.frame)}: a correlation needs at least {FEWEST_ITEMS} different "
-                    f"rated items, not all with one rating or one score, and there are {count} for {name!r}"
+                    f"rated items, not all with one rating or one score. {name!r} has {count}"
                 )
             interval = asdict(Correlation.over(count, r, Z_VARIANCES[method]))
             rows.append({"model": name, "method": method, **interval, "items": count})

@@ -117,7 +117,7 @@ class Scorer(WordModel):
         return tuple(sorted({*symbols, *self.extra_symbols})) if self.extra_symbols else symbols
 
     def _knows(self, items: Items) -> TypeGuard[Lexicon]:
-        """Whether `items` are a lexicon with the model's form and no other symbols, and so need no parsing."""
+        """Whether `items` are a lexicon with the model's form and no other symbols."""
         symbols = self._own_symbols(items) if isinstance(items, Lexicon) else ()
         return bool(symbols) and set(symbols) <= set(self.inventory_)
 

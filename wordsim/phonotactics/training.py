@@ -62,7 +62,7 @@ def suited(output: str, hidden: int, task: Task) -> Training:
 
 
 def output_bias_shift(output: str, hidden: int, task: Task) -> float:
-    """From one half, a large task's summed error would drive every logistic output into the flat tail for good."""
+    """From one half, a large task's summed error would drive logistic outputs into the flat tail."""
     heavy = (
         _outsize(task) or task.trials < FEWEST_TRIALS or task.mean_steps * task.symbols * hidden > USUAL_LOAD
     )

@@ -18,7 +18,7 @@ def check_weighting(weighting: str | None, max_presentations: int | None = None)
 
 
 def suited_weighting(lexicon: Lexicon, form: str, usual: str) -> str:
-    """Rows that have no vowel at all are clusters and not words, and their counts say how many words have each."""
+    """A table without any vowel holds clusters, and its counts say how many words have each."""
     return "linear" if form == "phonemes" and _has_frequencies(lexicon) and not lexicon.vowels else usual
 
 
