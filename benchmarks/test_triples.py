@@ -7,6 +7,7 @@ import pytest
 
 import wordsim as ws
 from benchmarks.peers import triples
+from wordsim.reading.codings.triples import Triples
 
 WORDS = 100_000
 PEERS = {
@@ -19,7 +20,7 @@ PEERS = {
 @pytest.mark.parametrize("tool", ["wordsim", *PEERS])
 def test_triples(benchmark, tool):
     words = list(islice(cycle(ws.lexicons.english_large().words), WORDS))
-    coding = ws.reading.Triples.random()
+    coding = Triples.random()
     encode = coding.encode if tool == "wordsim" else PEERS[tool](coding.alphabet, coding.tables)
     benchmark.extra_info.update(job="coding 100,000 words as triples", tool=tool, units=WORDS)
     patterns = benchmark.pedantic(encode, [words], rounds=20, warmup_rounds=2)

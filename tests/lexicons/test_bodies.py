@@ -38,6 +38,7 @@ def test_textbook_words_get_their_classes():
     table = measures(ws.lexicons.english()).set_index("word")
     wanted = {"must": "regular", "gave": "regular inconsistent", "have": "exception", "pint": "exception"}
     wanted |= {"town": "ambiguous", "soap": "unique", "aisle": "strange"}
+    wanted |= {"bulb": "unique", "scarf": "regular inconsistent", "would": "exception"}
     assert table.word_class[list(wanted)].to_dict() == wanted
     assert table.regularized[["have", "pint", "gave"]].tolist() == ["HH EY V", "P IH N T", "G EY V"]
 
@@ -70,9 +71,26 @@ def test_classes_ignore_the_order_of_rows():
     pd.testing.assert_frame_equal(backward[::-1].reset_index(drop=True), word_classes(english))
 
 
-def test_classes_agree_with_taraban_and_mcclelland(reference, reference_table):
+def test_the_regularized_reading_of_an_exception_is_not_its_own():
+    table = measures(ws.lexicons.english()).set_index("word")
+    wanted = {"bread": "B R IY D", "most": "M AA S T", "tomb": "T AA M", "would": "W AW L D"}
+    wanted |= {"night": "N AY T", "silk": "S IH L K", "scarf": "S K AA R F"}
+    assert table.regularized[list(wanted)].to_dict() == wanted
+    same = table.regularized == table.phonemes
+    assert not same[table.word_class == "exception"].any()
+    assert same[table.word_class.isin(["regular", "regular inconsistent", "unique"])].all()
+
+
+@pytest.mark.parametrize(("name", "least"), [("taraban1987_words", 0.88), ("strange_unique_words", 0.55)])
+def test_classes_agree_with_the_published_lists(name, least, reference, reference_table):
     corpus = ws.read_lexicon(reference / "reading/pmsp1996_corpus.csv")
-    both = reference_table("reading/taraban1987_words").merge(measures(corpus), on=["word", "phonemes"])
-    published = both.condition.str.replace(r".*control", "regular", regex=True).str.replace("_", " ")
-    assert len(both) > 230
-    assert (both.word_class == published).mean() > 0.8
+    both = reference_table(f"reading/{name}").merge(measures(corpus), on=["word", "phonemes"])
+    names = {".*control|^consistent": "regular", "strange.*": "strange", "_": " "}
+    assert len(both) > 120
+    assert (both.word_class == both.condition.replace(names, regex=True)).mean() > least
+
+
+def test_glushkos_exceptions_are_those_that_the_rules_misread(reference, reference_table):
+    corpus = ws.read_lexicon(reference / "reading/pmsp1996_corpus.csv")
+    both = reference_table("reading/glushko1979_exp1_words").merge(measures(corpus), on=["word", "phonemes"])
+    assert ((both.regularized != both.phonemes) == (both.condition == "exception")).mean() > 0.97

@@ -1,4 +1,5 @@
 import copy
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -171,3 +172,52 @@ def test_divergence_is_an_error_that_keeps_finite_weights():
 def test_bad_arguments_are_named(call, message):
     with pytest.raises(InputError, match=message):
         call()
+
+
+@pytest.mark.parametrize("loss", LOSSES)
+def test_support_and_decay_match_the_oracle(every_isa, loss):
+    inputs, targets = patterns()
+    network = FeedForward(37, 17, 45, loss=loss, rate=0.01, weight_decay=0.002)
+    support, order = np.linspace(0, 3, len(inputs)), np.arange(len(inputs))
+    push = support[:, None] * np.where(targets, 1, -1)
+
+    def descent(weights, item):
+        # In the first of four epochs the support is a quarter grown.
+        pushed = [*weights[:3], weights[3] + push[item] / 4]
+        return oracles.feedforward_descent(pushed, inputs[item].astype(float), targets[item], loss)
+
+    w, b, v, c = oracles.train(weights_of(network, FEEDFORWARD), descent, order, 0.01, network.momentum)
+    expected = [w * 0.998**30, b, v * 0.998**30, c]
+    examples = network.examples(inputs, targets, support=support, support_epochs=4)
+    assert_learns_as_the_oracle(every_isa, network, examples, order, expected)
+    w, b, v, c = weights_of(network, FEEDFORWARD)
+    wanted = oracles.feedforward([w, b, v, c + push], inputs)[1]
+    np.testing.assert_allclose(network.predict(inputs, push), wanted, atol=1e-6)
+
+
+def test_output_noise_has_its_size_and_spares_the_other_outputs(every_isa):
+    def noise(trials_before=0):
+        settings = {"rate": 1, "momentum": 0, "init_range": 0, "loss": "cross-entropy"}
+        network = FeedForward(1, 1, 5000, output_noise=1.5, noisy_outputs=4000, **settings)
+        examples = network.examples([[0]], np.zeros((1, 5000)))
+        network.train(examples, [([0], 0)] * trials_before + [([0], 1)])
+        # From zero weights and a zero target, the bias moves by minus the noisy output.
+        outputs = -network.output_bias.astype(float)
+        return np.log(outputs / (1 - outputs))
+
+    first, *others = every_isa(noise).values()
+    assert all(np.array_equal(first, other) for other in others)
+    assert (first[:4000].mean(), first[:4000].std()) == pytest.approx((0, 1.5), abs=0.06)
+    assert np.abs(first[4000:]).max() < 1e-6
+    assert abs(np.corrcoef(first[:4000], noise(1)[:4000])[0, 1]) < 0.05
+
+
+def test_a_stored_network_that_claims_huge_layers_is_refused_before_they_are_made():
+    state = FeedForward(2, 3, 1).to_state()
+    state["parameters"].update(inputs=10_000, hidden=10_000)
+    tracemalloc.start()
+    with pytest.raises(InputError, match="hidden weights have shape"):
+        FeedForward.from_state(state)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 1e6

@@ -51,5 +51,7 @@ def squared_error(outputs, patterns, levels=(0.1, 0.9)):
 
 def unbeaten(coding, output, target, phonemes):
     rivals = [(*target[:at], new, *target[at + 1 :]) for at in range(len(target)) for new in phonemes]
-    own, *others = squared_error(output, coding.encode([tuple(target), *rivals]))
-    return own <= min(others) + 1e-10
+    patterns = coding.encode([tuple(target), *rivals])
+    own, *others = squared_error(output, patterns)
+    same_code = (patterns[1:] == patterns[0]).all(axis=1)
+    return own < np.array(others)[~same_code].min()

@@ -76,3 +76,11 @@ def test_nonwords_are_new_and_keep_their_sources_bodies():
     assert not made.phonemes.isin(english.to_frame().phonemes).any()
     assert word_classes(made.word.tolist()).body.equals(word_classes(made.source.tolist()).body)
     assert (made.phonemes != made.analogy).equals(made.condition == "inconsistent")
+
+
+def test_latencies_are_set_against_the_frequencies_of_later_words_too(few_words):
+    early, items = few_words.take(np.arange(0, len(few_words), 2)), few_words.to_frame()
+    items["rt"] = 700 - 20 * np.log(few_words.frequencies + 2)
+    reader = ws.ReadingModel(5).fit(early, 1).partial_fit(few_words)
+    variance = fit_latencies(reader, items, "rt").variance.set_index("predictors")
+    assert variance.r_squared["frequency"] == pytest.approx(1)

@@ -247,5 +247,5 @@ def test_an_inconsistent_file_is_refused(which, spoil, request, tmp_path):
 def test_pronouncing_in_chunks_on_threads_changes_nothing(reader, monkeypatch):
     words = reader.lexicon_.words[:40]
     whole = reader.pronounce(words, 3)
-    monkeypatch.setattr("wordsim.reading.codings.patterns.CHUNK_VALUES", 50_000)
+    monkeypatch.setattr("wordsim.reading.codings.responses.CHUNK_VALUES", 50_000)
     pd.testing.assert_frame_equal(reader.pronounce(words, 3, jobs=2), whole)

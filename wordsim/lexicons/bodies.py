@@ -11,7 +11,7 @@ import pandas as pd
 
 from wordsim.lexicons.items import Items
 from wordsim.lexicons.lexicon import as_lexicon
-from wordsim.phonology import Pronunciation, vowels
+from wordsim.phonology import Pronunciation
 
 # Latin, Greek and Cyrillic, with or without accents.
 _PLAIN_VOWELS = "aeiouyæøœıəɛɔαεηιουωаеиоуыэюяіє"
@@ -24,6 +24,10 @@ VOWEL_LETTERS = "".join(
 _ONSET = f"(?:y(?=[{VOWEL_LETTERS}]))?(?:qu(?=.*[{VOWEL_LETTERS}])|[^{VOWEL_LETTERS}])*"
 _PARTS = re.compile(f"({_ONSET})([{VOWEL_LETTERS}]*)(.*)", re.DOTALL)
 _CONSONANT_AND_E = re.compile(f"[^{VOWEL_LETTERS}]e")
+# A body's reading is a rule of its own, as in NIGHT and CALL, if so many words, and this share, have it.
+RULE_WORDS, RULE_SHARE = 4, 0.75
+# A word looks ordinary if each of its pairs of letters occurs in so many words.
+ORDINARY_PAIR = 4
 
 
 class Spelling(NamedTuple):
@@ -61,11 +65,19 @@ def split_rime(phonemes: Pronunciation, vowel_sounds: Collection[str]) -> tuple[
 
 
 def word_classes(lexicon: Items) -> pd.DataFrame:
-    """One row a word: body, friends, enemies, consistency, word_class and regularized.
+    """Describe how each word's body is read in the rest of the lexicon.
 
-    Friends are the other words with this body and rime, and enemies those with this body and another rime.
-    Consistency is the share of the body's words, this one included, that have this rime. Without
-    pronunciations there is only the body, and without spellings no column at all.
+    Parameters
+    ----------
+    lexicon : Lexicon, DataFrame or list of str
+
+    Returns
+    -------
+    DataFrame
+        A row a word. `friends` are the other words with this `body` and rime, and `enemies` those with this
+        body and another rime. `consistency` is the share of the body's words, this one included, that have
+        this rime. `regularized` is the word as the lexicon's rules read it, and `word_class` follows from all
+        of those. Without pronunciations there is only the body, and without spellings no column at all.
     """
     words = as_lexicon(lexicon)
     if words.words is None:
@@ -74,7 +86,7 @@ def word_classes(lexicon: Items) -> pd.DataFrame:
     bodies = [spelling.body or None for spelling in spellings]
     if words.phonemes is None:
         return pd.DataFrame({"body": bodies})
-    vowel_sounds = frozenset(vowels(words.inventory))
+    vowel_sounds = frozenset(words.vowels)
     # A row that stands twice is one word.
     entries = {
         entry: (spelling, *split_rime(entry[1], vowel_sounds))
@@ -91,48 +103,62 @@ def word_classes(lexicon: Items) -> pd.DataFrame:
 
 
 class _Counts:
-    """How often each body has each rime, each vowel spelling each sound, and each letter pair occurs."""
+    """How often each body has each rime, each vowel and coda each sound, and each pair of letters occurs."""
 
     def __init__(
         self, words: Sequence[str], entries: Iterable[tuple[Spelling, Pronunciation, Pronunciation]]
     ) -> None:
         self.rimes: dict[str, Counter[Pronunciation]] = defaultdict(Counter)
-        sounds: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+        self.vowels: dict[tuple[str, str], Counter[Pronunciation]] = defaultdict(Counter)
+        self.codas: dict[tuple[str, Pronunciation], Counter[Pronunciation]] = defaultdict(Counter)
         for spelling, _, rime in entries:
+            vowel, context = spelling.vowel_context
             self.rimes[spelling.body][rime] += 1
-            sounds[spelling.vowel_context][rime[0]] += 1
-        # Ties go by the alphabet, so that the order of rows does not matter.
-        self.usual = {context: max(sorted(found), key=found.__getitem__) for context, found in sounds.items()}
+            self.vowels[vowel, context][rime[:1]] += 1
+            self.codas[_coda_key(spelling, rime[:1])][rime[1:]] += 1
         self.pairs = Counter(chain.from_iterable(set(pairwise(f"\0{word}\0")) for word in set(words)))
+        self._usual_vowels = {context: _commonest(sounds) for context, sounds in self.vowels.items()}
+
+    def by_rule(self, spelling: Spelling, own: Pronunciation) -> Pronunciation:
+        """The rime of a well-attested body, or else the vowel's usual sound with the likeliest consonants."""
+        rimes = self.rimes[spelling.body]
+        commonest = _commonest(rimes)
+        if rimes[commonest] >= max(RULE_WORDS, RULE_SHARE * rimes.total()):
+            return commonest
+        vowel = self._usual_vowels[spelling.vowel_context]
+        if usual := Counter({rime: count for rime, count in rimes.items() if rime[:1] == vowel}):
+            return _commonest(usual)
+        codas = self.codas.get(_coda_key(spelling, vowel))
+        return vowel + (_commonest(codas) if codas else own[1:])
 
     def describe(
         self, word: str, spelling: Spelling, onset: Pronunciation, rime: Pronunciation
     ) -> tuple[Any, ...]:
-        rimes, usual = self.rimes[spelling.body], self.usual[spelling.vowel_context]
+        rimes, regular = self.rimes[spelling.body], self.by_rule(spelling, rime)
         total, own = rimes.total(), rimes[rime]
         rival = max((count for other, count in rimes.items() if other != rime), default=0)
         if total == 1:
-            ordinary = rime[0] == usual and min(map(self.pairs.__getitem__, pairwise(f"\0{word}\0"))) > 3
-            name = "unique" if ordinary else "strange"
-        elif not rival:
-            name = "regular"
+            pairs = set(pairwise(f"\0{word}\0"))
+            # Consonants that are sounded one by one, as in BULB, are not odd however seldom they meet.
+            if len(spelling.coda) == len(rime) - 1:
+                pairs -= set(pairwise(spelling.coda))
+            rarest = min(map(self.pairs.__getitem__, pairs))
+            name = "unique" if rime == regular and rarest >= ORDINARY_PAIR else "strange"
         elif min(own, rival) >= 3 and 5 * min(own, rival) >= total:
             name = "ambiguous"
-        elif own > rival or (own == rival and rime[0] == usual):
-            name = "regular inconsistent"
-        else:
+        elif rime != regular:
             name = "exception"
-        if total == 1:
-            regular = (usual, *rime[1:])
         else:
-            # An exception gives way even to a rime that only ties with its own.
-            regular = max(
-                rimes,
-                key=lambda other: (
-                    rimes[other],
-                    other[0] == usual,
-                    (other == rime) != (name == "exception"),
-                    other,
-                ),
-            )
+            name = "regular inconsistent" if rival else "regular"
         return own - 1, total - own, own / total, name, " ".join(onset + regular)
+
+
+def _coda_key(spelling: Spelling, vowel: Pronunciation) -> tuple[str, Pronunciation]:
+    """A coda's letters and, if they start with an R, which a vowel such as ER takes in, that vowel."""
+    coda = spelling.body[len(spelling.vowel_context[0]) :]
+    return coda, vowel if coda.startswith("r") else ()
+
+
+def _commonest(readings: Counter[Pronunciation]) -> Pronunciation:
+    # Ties go by the alphabet, so that the order of rows does not matter.
+    return max(sorted(readings), key=readings.__getitem__)

@@ -21,7 +21,13 @@ SILENCING_BIAS = -100.0
 
 @dataclass(frozen=True)
 class Examples:
-    """Checked patterns for a `FeedForward` network. Make them with `FeedForward.examples`."""
+    """Checked patterns for a `FeedForward` network. Make them with `FeedForward.examples`.
+
+    Attributes
+    ----------
+    inputs, targets, levels, support, support_epochs
+        As they were given there.
+    """
 
     inputs: NDArray[Any]
     targets: NDArray[Any]

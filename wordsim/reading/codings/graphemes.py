@@ -78,7 +78,7 @@ class SlotGraphemes(Units):
         }
 
     def garbled(self, words: Sequence[str], answers: Sequence[Pronunciation]) -> list[bool]:
-        """Units for a rare cluster, such as the TS of CATS, may be read without some sound or out of order."""
+        """A rare cluster, such as the TS of CATS, may be read out of order or without some sound."""
         return [
             bool(vowel)
             and min(self._clusters["onset", onset], self._clusters["coda", coda]) < FAMILIAR

@@ -1,31 +1,26 @@
 """Whole-word codings: one pattern of spelling units goes in, and one pattern of sound units comes out."""
 
 import copy
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
-from typing import Any, ClassVar, Self, cast
+from typing import ClassVar, Self, cast
 
 import numpy as np
 
 from wordsim._core import checks
 from wordsim._core.arrays import Doubles, Flags, Ints, Singles
-from wordsim._core.parallel import Result, in_chunks
 from wordsim._core.storage import State
-from wordsim._kernels import decode
-from wordsim.errors import InputError, listing, warn
+from wordsim.errors import InputError, warn
 from wordsim.lexicons import Lexicon
 from wordsim.networks import Examples, FeedForward
-from wordsim.phonology import Coded, shown
 from wordsim.reading.codings import damage, sides
 from wordsim.reading.codings.coding import WEIGHTINGS, Coding, Columns, Responder, Settings, Support, Words
 from wordsim.reading.codings.custom import Coder, FunctionUnits
 from wordsim.reading.codings.graphemes import SlotGraphemes
+from wordsim.reading.codings.responses import PatternResponder, with_reasons
 from wordsim.reading.codings.slots import SlotPhonemes, divide_hidden_units
-from wordsim.reading.codings.units import Form, SoundUnits, Units, rows_of
+from wordsim.reading.codings.units import SoundUnits, Units
 
-# Activations held at once while scoring.
-CHUNK_VALUES = 1_000_000
 # The chance of being presented in an epoch: for the commonest word, and for all words without frequencies.
 COMMONEST, UNWEIGHTED = 0.93, 0.25
 # Standard semantic support: the net input that it comes to for the commonest word, and the share of each
@@ -44,118 +39,6 @@ class PatternSettings(Settings):
         super().__post_init__()
         sides.check("spelling", self.spelling)
         sides.check("sound", self.sound)
-
-
-class PatternResponder(Responder):
-    """Answers from the mean of the sound units' activations, over one or more `PatternCoding`s."""
-
-    def __init__(self, members: Sequence["PatternCoding"]) -> None:
-        self._members, self._first = members, members[0]
-        self._sound = self._first.sound.pooled([member.sound for member in members])
-        # Units that differ by seed cannot be averaged, and stand side by side instead.
-        self._abreast = self._sound.units // self._first.sound.units
-        self.inventory = self._sound.inventory
-
-    def judge(self, words: Words, jobs: int | None) -> Columns:
-        targets = self._targets(words)
-        errors, correct = np.full((2, len(words)), np.nan), np.empty(len(words), bool)
-
-        def judge(rows: slice, heard: Singles, spelling_errors: Doubles | float, uncoded: Flags) -> None:
-            wanted = rows_of(targets, rows)
-            patterns = self._sound.patterns(wanted)
-            errors[0, rows], errors[1, rows] = self._errors(heard, patterns), spelling_errors
-            correct[rows] = self._sound.correct(heard, wanted) & _stands_out(heard, patterns)
-            errors[:, rows][:, uncoded] = np.nan
-
-        self._passes(words, judge, jobs)
-        errors[0, targets.lengths == 0] = np.nan
-        return {"phonological_error": errors[0], "orthographic_error": errors[1], "correct": correct}
-
-    def read(self, words: Words, n: int, jobs: int | None) -> tuple[Ints, Columns]:
-        texts: list[list[str | None]] = [[]] * len(words)
-        garbled = np.zeros(len(words), bool)
-
-        def read(rows: slice, heard: Singles, _: object, uncoded: Flags) -> Doubles:
-            spellings = words.spellings[rows]
-            best = self._sound.read(heard, spellings, n)
-            # An output that is the same on every unit favours no sound.
-            silent = heard.min(axis=1) == heard.max(axis=1)
-            new = [
-                row
-                for row, (word, found) in enumerate(zip(spellings, best, strict=True))
-                if found and not (word in words.taught or uncoded[row] or silent[row])
-            ]
-            uncoded = uncoded.copy()
-            uncoded[new] = garbled[rows][new] = self._first.spelling.garbled(
-                [spellings[row] for row in new], [best[row][0] for row in new]
-            )
-            best = [
-                [()] if mute or not found else found
-                for found, mute in zip(best, silent | uncoded, strict=True)
-            ]
-            texts[rows] = [list(map(" ".join, found)) for found in best]
-            for row in np.flatnonzero(uncoded).tolist():
-                texts[rows.start + row] = [None]
-            if n == 1:
-                return np.empty(0)
-            counts, said = list(map(len, best)), list(chain.from_iterable(best))
-            errors = self._errors(heard.repeat(counts, axis=0), self._sound.encode(said))
-            return np.where(uncoded.repeat(counts), np.nan, errors)
-
-        # A search costs far more than a pass through the network.
-        errors = np.concatenate([np.empty(0), *self._passes(words, read, jobs, effort=4 * n)])
-        if garbled.any():
-            named = dict.fromkeys(shown(words.spellings[row]) for row in np.flatnonzero(garbled))
-            warn(
-                f"{garbled.sum():,} of {len(words):,} items get missing answers, since they have letters in "
-                f"an order that few training words have, and their sounds came out garbled: "
-                f"{listing(named, 20)}"
-            )
-        columns: Columns = {"phonemes": list(chain.from_iterable(texts))}  # type: ignore[dict-item]
-        rows = np.arange(len(words)).repeat(list(map(len, texts)))
-        return rows, columns if n == 1 else columns | {"phonological_error": errors}
-
-    def _targets(self, words: Words) -> Coded:
-        """Each word's phonemes, or none where they have no pattern."""
-        targets = words.phonemes
-        if reasons := self._sound.uncodable(targets):
-            warn(f"some items cannot be coded, and get missing scores: {_named(reasons)}")
-            targets = [() if phonemes in reasons else phonemes for phonemes in targets]
-        return self._sound.coded(targets, words.items.place)
-
-    def _passes(
-        self,
-        words: Words,
-        use: Callable[[slice, Singles, Doubles | float, Flags], Result],
-        jobs: int | None,
-        effort: int = 1,
-    ) -> list[Result]:
-        """Give `use` each chunk's rows, sound outputs and orthographic errors, and which were not coded."""
-        first, letters = self._first, self._first.letters(words)
-        reasons = first.spelling.uncodable(word for word in words.spellings if word not in words.taught)
-        uncoded = np.fromiter(map(reasons.__contains__, words.spellings), bool, len(words))
-        if reasons:
-            warn(
-                f"{uncoded.sum():,} of {len(words):,} items cannot be coded, and get missing answers: "
-                f'{_named(reasons)}. Only coding="window" reads any spelling'
-            )
-
-        def forward(rows: slice) -> Result:
-            chunk, heard, spelling_errors = rows_of(letters, rows), [], []
-            for member in self._members:
-                inputs = member.spelling.patterns(chunk)
-                sound, spelling = member.outputs(inputs, words.support, rows)
-                heard.append(sound)
-                if first.recreates_spelling:
-                    spelling_errors.append(_squared_errors(spelling, inputs, first.levels))
-            joined = np.hstack(heard) if self._abreast > 1 else _mean(heard)
-            return use(rows, joined, _mean(spelling_errors) if spelling_errors else np.nan, uncoded[rows])
-
-        values = effort * len(self._members) * (first.network.inputs + first.network.outputs)
-        return in_chunks(forward, len(letters), max(1, CHUNK_VALUES // values), jobs)
-
-    def _errors(self, heard: Singles, targets: Flags) -> Doubles:
-        return _squared_errors(heard, targets, self._first.levels) / self._abreast
 
 
 class PatternCoding(Coding):
@@ -210,14 +93,11 @@ class PatternCoding(Coding):
         support = None if words.support is None else FULL_SUPPORT * words.support.strength
         return self.network.examples(*self.encode(words), self.levels, support, self.settings.epochs)
 
-    def letters(self, words: Words) -> Coded:
-        return self.spelling.coded(words.spellings, words.items.place)
-
     def _inputs(self, words: Words) -> Flags:
-        letters = self.letters(words)
+        letters = self.spelling.coded(words.spellings, words.items.place)
         if reasons := self.spelling.uncodable(word for word in words.spellings if word not in words.taught):
             warn(
-                f"the reader sees only a part of some items: {_named(reasons)}. Words that are to be learned "
+                f"the reader sees only a part of some items: {with_reasons(reasons)}. Words that are to be learned "
                 "later belong in the first lexicon, with entry_column"
             )
         return self.spelling.patterns(letters)
@@ -346,24 +226,3 @@ def chances(weighting: str, lexicon: Lexicon, first: Lexicon) -> Doubles:
         return np.full(len(lexicon), UNWEIGHTED)
     scale = COMMONEST / compress(first.frequencies.max() + 2)
     return np.asarray(np.minimum(1, scale * compress(lexicon.frequencies + 2)))
-
-
-def _named(reasons: Mapping[Form, str]) -> str:
-    return listing((f"{shown(form)} has {reason}" for form, reason in reasons.items()), 20)
-
-
-def _stands_out(heard: Singles, targets: Flags) -> Flags:
-    """Whether the target's units are more active than the others, as they are not in a flat output."""
-    above = heard - heard.min(axis=1, keepdims=True)
-    on_target = np.einsum("ij,ij->i", above, targets)
-    return np.asarray(on_target * targets.shape[1] > above.sum(axis=1) * targets.sum(axis=1))
-
-
-def _squared_errors(outputs: Singles, targets: Flags, levels: tuple[float, float]) -> Doubles:
-    errors = np.empty(len(outputs))
-    decode.squared_errors(outputs, targets.view(np.uint8), *levels, errors)
-    return errors
-
-
-def _mean(arrays: Sequence[Any]) -> Any:
-    return arrays[0] if len(arrays) == 1 else np.mean(arrays, axis=0)
