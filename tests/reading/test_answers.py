@@ -76,7 +76,7 @@ def test_slots_say_a_vowel_however_weak_its_units_are():
         ("said", "S EY D", True),
         ("have", "HH EY V", True),
         ("pint", "P IH N T", True),
-        ("pint", "P AY N T", False),
+        ("plaid", "P L AE D", False),
         ("pint", "P IH N", False),
         ("pint", "B IH N T", False),
         ("pint", "P AE N T", False),

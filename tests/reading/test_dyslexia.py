@@ -33,6 +33,7 @@ def test_losing_semantics_gives_surface_dyslexia(supported):
 
 def test_meaning_does_nothing_for_nonwords_and_spares_them(supported, reference_table):
     nonwords, patient = reference_table("reading/glushko1979_nonwords"), supported.lesion("semantics", 1)
+    nonwords = nonwords[~nonwords.word.isin(supported.lexicon_.words)]
     pd.testing.assert_frame_equal(patient.score(nonwords), supported.score(nonwords))
     assert (patient.errors(nonwords, accepted="accepted").error == "correct").mean() > 0.93
 

@@ -58,7 +58,7 @@ class ReadingModel(Reader, Learner[Network[Any]]):
     dropout : float, optional
         The share of the window reader's hidden units that are silent on each step of training.
     anneal : int, optional
-        The number of epochs over which the window reader's rate falls.
+        The number of epochs over which the window reader's rate falls. With 0 it stays constant.
     semantic_support : float, optional
         How hard a known word's meaning pushes the output toward its pronunciation. The standard amount is 1,
         and the default none. It brings weight decay with it. The paper's reader has none.
@@ -134,6 +134,7 @@ class ReadingModel(Reader, Learner[Network[Any]]):
         -------
         inputs, targets : array
             Under a whole-word coding, a row of flags for each item. In a target the sound units come first.
+            Under the window coding, a row for each letter.
         """
         return self.coding_.encode(self._to_learn(items, pronunciations))
 
@@ -145,7 +146,8 @@ class ReadingModel(Reader, Learner[Network[Any]]):
         ----------
         items : list of str, DataFrame or Lexicon
         layer : {"input", "hidden", "sound", "spelling"}
-            Only the paper's reader recreates the spelling.
+            Only the paper's reader recreates the spelling. The window reader gives each item's mean over its
+            letters, or for "hidden-by-letter" and "sound-by-letter" the rows of `alignment`.
 
         Returns
         -------
@@ -168,7 +170,8 @@ class ReadingModel(Reader, Learner[Network[Any]]):
         Returns
         -------
         DataFrame
-            A row for each letter of each item.
+            A row for each letter of each item, with its `position`, the `letter`, the phonemes of its `chunk`
+            (empty if it is silent), their `chunk_stress`, and their `surprisal` in nats.
         """
         words = self._with_targets(items, pronunciations)
         rows, columns = self.coding_.align(words)

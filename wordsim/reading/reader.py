@@ -83,7 +83,8 @@ class Reader(WordModel):
         DataFrame
             The items, with `target` (the phonemes scored), `trained` (whether the reader has been taught
             this spelling with those phonemes), `phonological_error`, `orthographic_error` and `correct`.
-            Scores are missing for an item that has no pronunciation, or that cannot be coded.
+            Scores are missing for an item that has no pronunciation, or that cannot be coded. The window
+            reader adds `stress_correct` and `surprisal`.
 
         Examples
         --------

@@ -11,6 +11,13 @@ CONNECTIONS = {"input-hidden": "hidden", "hidden-sound": "output"}
 LAYERS = (*UNITS, *CONNECTIONS)
 
 
+def lost(left: Flags, layer: str, share: float, seed: int) -> Flags:
+    """Which of the units or connections that are `left` a lesion takes. It includes every milder lesion."""
+    places, removed = np.flatnonzero(left), np.zeros(left.shape, bool)
+    removed.flat[stream(seed, f"lesion {layer}").permutation(places)[: int(share * len(places) + 0.5)]] = True
+    return removed
+
+
 def lesion(network: FeedForward, sound_units: int, layer: str, share: float, seed: int) -> None:
     if layer == "input":
         left = _intact(network, sound_units, "hidden")[1:].any(axis=1)
@@ -19,13 +26,10 @@ def lesion(network: FeedForward, sound_units: int, layer: str, share: float, see
         left = _intact(network, sound_units, UNITS[layer])[0]
     else:
         left = _intact(network, sound_units, CONNECTIONS[layer])[1:]
-    places = np.flatnonzero(left)
-    lost = stream(seed, f"lesion {layer}").permutation(places)[: int(share * len(places) + 0.5)]
+    removed = lost(left, layer, share, seed)
     if layer in UNITS:
-        network.remove_units(UNITS[layer], lost)
+        network.remove_units(UNITS[layer], np.flatnonzero(removed))
     else:
-        removed = np.zeros(left.shape, bool)
-        removed.flat[lost] = True
         network.remove_connections(CONNECTIONS[layer], removed)
 
 
