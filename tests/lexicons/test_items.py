@@ -5,10 +5,12 @@ import pandas as pd
 import pytest
 
 from wordsim import InputError, Lexicon, WordsimWarning, read_lexicon
-from wordsim.lexicons import dutch, english, english_large
-from wordsim.lexicons.items import as_frame, numbers, pronunciations, spellings, split_phonemes, with_results
-from wordsim.phonology.notation import ARPABET, is_vowel, to_ipa, vowels
-from wordsim.phonology.symbols import encode
+from wordsim.lexicons import dutch, english, english_large, resolve_items
+from wordsim.phonology import ARPABET, encode, is_vowel, to_ipa, vowels
+
+
+def split_phonemes(texts, inventory):
+    return resolve_items(texts, "phonemes").pronunciations(inventory)
 
 
 def split(texts, inventory=ARPABET):
@@ -32,7 +34,7 @@ def test_english_in_any_notation_becomes_arpabet(texts):
 
 
 def test_boundaries_and_accents_of_english():
-    assert split(["ˈnʌt.ʃɛl", "n ʌ t ʃ ɛ l", "ˈdɹɔ.ɪŋ", "əˈɹaʊnd"]) == ["N AH T SH EH L"] * 2 + [
+    assert split(["ˈnʌt.ʃɛl", "n ʌ t . ʃ ɛ l", "ˈdɹɔ.ɪŋ", "əˈɹaʊnd"]) == ["N AH T SH EH L"] * 2 + [
         "D R AO IH NG",
         "ER AW N D",
     ]
@@ -68,7 +70,7 @@ def test_splitting_against_an_inventory():
         (["S IH T"], "SIHT", "unknown phoneme 'IH'"),
         (["mint"], ARPABET, "spelling or a transcription"),
         (["ʃed"], ARPABET, "BED or of BAY"),
-        (["tSIp"], ARPABET, "SAMPA and two in DISC"),
+        (["tSIp"], ARPABET, "SAMPA or DISC.*notation="),
         (["ʁɪp"], ARPABET, "'ʁ'.*no English phoneme"),
         (["ʒɪp"], ["IH", "P"], "unknown phoneme 'ZH'"),
         (["AH " * 1001], ARPABET, "limit"),
@@ -85,7 +87,7 @@ def test_pronunciations_are_own_or_looked_up_in_order(files):
     )
     celex = read_lexicon(files / "celex_epw.cd").take([0, 1])
     with pytest.warns(WordsimWarning, match="2 of 6.*several.*'wind'.*no known.*'mave'"):
-        found = pronunciations(frame, ARPABET, celex, english())
+        found = resolve_items(frame).pronunciations(ARPABET, celex, english())
     assert [sound and " ".join(sound) for sound in found] == [
         "M AY N T",
         "M IH N T",
@@ -98,18 +100,18 @@ def test_pronunciations_are_own_or_looked_up_in_order(files):
 
 def test_a_lexicon_as_items_keeps_its_notation():
     lexicon = Lexicon.from_frame(pd.DataFrame({"disc": ["TIN"]}))
-    assert pronunciations(as_frame(lexicon, "word"), ARPABET) == [("TH", "IH", "NG")]
+    assert resolve_items(lexicon).pronunciations(ARPABET) == [("TH", "IH", "NG")]
 
 
 def test_items_are_matched_plainly_and_come_back_as_typed():
-    frame = as_frame([" The\u0301", "NULL"], "word").set_axis([7, 7])
-    assert spellings(frame) == ["th\xe9", "null"]
-    table = with_results(frame, {"score": pd.Series([1, 2]), "word": ["a", "b"]}, prefix="m_")
+    frame = pd.DataFrame({"word": [" The\u0301", "NULL"]}, [7, 7])
+    assert resolve_items(frame).spellings == ["th\xe9", "null"]
+    table = resolve_items(frame).with_results({"score": pd.Series([1, 2]), "word": ["a", "b"]}, prefix="m_")
     assert table.to_dict("list") == {"word": [" The\u0301", "NULL"], "m_score": [1, 2], "m_word": ["a", "b"]}
     assert frame.columns.tolist() == ["word"]
     with pytest.raises(InputError, match=r"'word'.*prefix="):
-        with_results(frame, {"word": [1, 2]})
-    assert spellings(as_frame([], "word")) == []
+        resolve_items(frame).with_results({"word": [1, 2]})
+    assert resolve_items([]).spellings == []
 
 
 @pytest.mark.parametrize(
@@ -123,13 +125,13 @@ def test_items_are_matched_plainly_and_come_back_as_typed():
 )
 def test_wrong_items(items, message):
     with pytest.raises(InputError, match=message):
-        spellings(as_frame(items, "word"))
+        _ = resolve_items(items).spellings
 
 
 def test_numbers():
     frame = pd.DataFrame({"a": ["1,5", " ", "NA", "−2"], "b": [1, None, "2.5", 3.5], "c": [1, 2, 3, 4]})
     np.testing.assert_array_equal(
-        [numbers(frame, name) for name in "abc"],
+        [resolve_items(frame).numbers(name) for name in "abc"],
         [[1.5, np.nan, np.nan, -2], [1, np.nan, 2.5, 3.5], [1, 2, 3, 4]],
     )
 

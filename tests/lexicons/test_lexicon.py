@@ -9,7 +9,7 @@ from wordfreq import word_frequency
 from wordsim import InputError, Lexicon
 from wordsim._core import storage
 from wordsim.lexicons import as_lexicon, dutch, english, english_large
-from wordsim.phonology.notation import ARPABET, is_vowel
+from wordsim.phonology import ARPABET, is_vowel
 
 FRAME = pd.DataFrame(
     {
@@ -27,7 +27,7 @@ FRAME = pd.DataFrame(
 
 
 def test_a_lexicon_survives_a_model_file_and_pickle(tmp_path):
-    lexicon = Lexicon.from_frame(FRAME, name="mine")
+    lexicon = Lexicon.from_frame(FRAME, corpus_size=8, name="mine")
     pd.testing.assert_frame_equal(lexicon.to_frame().iloc[:, 3:-1], FRAME.iloc[:, 3:])
     storage.write(tmp_path / "file", "test", lexicon.to_state())
     for copy in (
@@ -45,11 +45,11 @@ def test_a_lexicon_survives_a_model_file_and_pickle(tmp_path):
 )
 def test_a_damaged_state_is_refused(damage):
     with pytest.raises(InputError, match="lexicon"):
-        Lexicon.from_state(Lexicon.from_frame(FRAME).to_state() | damage)
+        Lexicon.from_state(Lexicon.from_frame(FRAME, corpus_size=8).to_state() | damage)
 
 
 def test_taking_rows_keeps_their_frequencies():
-    lexicon = Lexicon.from_frame(FRAME)
+    lexicon = Lexicon.from_frame(FRAME, corpus_size=8)
     part = lexicon.take([2, 0])
     assert (part.words, part.to_frame().label.tolist()) == (("wind", "mint"), ["=1", "a"])
     assert part.frequencies.tolist() == as_lexicon(part.to_frame()).frequencies.tolist() == [500_000, 125_000]

@@ -66,7 +66,7 @@ def test_usual_files_plain_gzipped_and_piped(files, saved, monkeypatch, name, ex
         "```\n,word,phonemes,frequency,\n,mint,M.IH.N.T,7,\n,word,W\xa0ER\xa0D,5e1,\n```\n",
         "word|arpabet|frequency\nmint|MIHNT|7\nword|W ER D|50\n",
         "mint\tM IH N T\t7\nword\tW ER D\t50\n",
-        "My own list\nmint;M IH N T;7\nword;W ER D;50\n",
+        "# My own list\nmint;M IH N T;7\nword;W ER D;50\n",
     ],
 )
 def test_layout_never_changes_the_result(saved, text):
@@ -79,13 +79,12 @@ def test_layout_never_changes_the_result(saved, text):
         ("m ih n t\nt r uw\n", [["M IH N T"], ["T R UW"]]),
         ("s t r ɑ n t\nk ɑ t\n", [["s t r ɑ n t"], ["k ɑ t"]]),
         ("strand s t r ɑ n t\nkat k ɑ t\n", [["strand", "s t r ɑ n t"], ["kat", "k ɑ t"]]),
-        ("List of nonwords\nmave\nbint\n", [["mave"], ["bint"]]),
+        ("List of nonwords\nmave\nbint\n", [["list of nonwords"], ["mave"], ["bint"]]),
         ("ice cream\nmint\nhot dog\n", [["ice cream"], ["mint"], ["hot dog"]]),
         ("mint\nword\nitem\n", [["mint"], ["word"], ["item"]]),
         ("stimulus,kind,role\ncat,word,target\nblick,nonword,prime\n", [["cat"], ["blick"]]),
         ("Stimuli, Experiment 2\nword,kind,note\nmave,a,b\n", [["mave"]]),
         ("Stimuli;;\n;;\nWord;;\nmave;;\nbint;;\n", [["mave"], ["bint"]]),
-        ("Experiment1\nant,1\nbee,2\n", [["ant", 1], ["bee", 2]]),
         ("K,9\nR,8\nS T,7\n", [["K", 9], ["R", 8], ["S T", 7]]),
         ("the 500\nmint 7\n", [["the", 500], ["mint", 7]]),
         ("word,freq\nant,1\nbee,2\ncow,4\nTotal,7\n", [["ant", 1], ["bee", 2], ["cow", 4]]),
@@ -98,7 +97,7 @@ def test_layout_never_changes_the_result(saved, text):
         ("1\\kat\\12\\'kAt\\[CVC]\\[kAt]\n", [["kat", "k A t", 12]]),
         ("1\\are\\12\\1\\P\\'#R\\[VVC]\\[A:r*]\\S\\'#R\\[VVC]\\[A:r*]\n", [["are", "# R", 12]]),
         (
-            'Word\tFREQcount\n"\t5\ndon\'t\t4\n"\t3\n"cause\t2\n',
+            'Word\tSUBTLWF\n"\t5\ndon\'t\t4\n"\t3\n"cause\t2\n',
             [['"', 5], ["don't", 4], ['"', 3], ['"cause', 2]],
         ),
     ],
@@ -143,14 +142,17 @@ def test_a_large_dictionary(saved, old):
 @pytest.mark.parametrize(
     ("column", "cells", "options", "expected"),
     [
-        ("frequency", (1e6, 3e6), {}, [250_000, 750_000]),
+        ("frequency", (1e6, 3e6), {"corpus_size": 4e6}, [250_000, 750_000]),
         ("frequency", (1e6, 3e6), {"scale": "per-million"}, [1e6, 3e6]),
         ("frequency", (10, 30), {"corpus_size": 2e6}, [5, 15]),
-        ("FREQcount", ('"1,000"', 3000), {}, [250_000, 750_000]),
-        ("FREQcount", ("1.500", 500), {}, [750_000, 250_000]),
+        ("frequency", (1e-5, 2e-6), {"scale": "proportion"}, [10, 2]),
+        ("FREQcount", ('"1,000"', 3000), {"corpus_size": 1e7}, [100, 300]),
+        ("FREQcount", ("1.500", 500), {"corpus_size": 1e7}, [150, 50]),
         ("LogFreq(Zipf)", (3, 5), {}, [1, 100]),
-        ("Lg10WF", (1, 2), {}, [9e6 / 108, 99e6 / 108]),
-        ("Log_Freq_HAL", (0, np.log(3)), {}, [250_000, 750_000]),
+        ("Zipf.SUBTLEX_UK", (3, 5), {"frequency": 2}, [1, 100]),
+        ("Lg10WF", (1, 2), {"corpus_size": 3e6}, [3, 33]),
+        ("LgSUBTLWF", (1, 2), {}, [9 / 51, 99 / 51]),
+        ("Log_Freq_HAL", (0, np.log(3)), {}, [1 / 131, 3 / 131]),
         ("log_freq", (-1, 2), {"scale": "log10"}, [0.1, 100]),
         ("mine", (0, 1), {"frequency": 2, "scale": "ln"}, [1, np.e]),
         ("frequency", ('"1,250"', 3), {"decimal": ","}, [1.25, 3]),
@@ -167,7 +169,7 @@ def test_frequency_scales(saved, column, cells, options, expected):
 def test_frequencies_from_wordfreq_only_on_request(saved):
     from wordfreq import word_frequency
 
-    words = ["straße", "haus", "new york", "xqzzv"]
+    words = ["straße", "haus", "café", "xqzzv"]
     path = saved("\n".join(words))
     assert read_lexicon(path).frequencies is None
     lexicon = read_lexicon(path, language="de")
@@ -180,7 +182,7 @@ def test_joining_a_frequency_list(files, saved):
     assert lexicon.frequencies.tolist() == [5, 0, 0, 250, 60, 60]
     assert re.match("2 of 6 words found no match.*nan, null", lexicon.notes[-1])
     counts = saved("word,n\nMint,1\nmint,2\nother,7\n")
-    assert rows(files / "clean.csv", frequencies=counts, frequency="n", scale="counts")[-1][2] == 300_000
+    assert rows(files / "clean.csv", frequencies=counts, frequency="n", corpus_size=10)[-1][2] == 300_000
     with pytest.raises(InputError, match="no word of the lexicon"):
         read_lexicon(files / "word_list.txt", frequencies=files / "subtlex.txt")
 
@@ -243,10 +245,11 @@ def test_bad_frequencies_are_all_named(files):
         ("word;freq\nant;3\nbee;1.250\n", {}, "line 3.*decimal="),
         ("word,freq\nant,1\nbee,2,5\n", {}, "line 3.*more cells"),
         ("word,logfreq\nant,1\n", {}, "logarithms.*scale="),
-        ("word,Word\nant,bee\n", {}, "Rename or remove"),
+        ("word,Word\nant,bee\n", {}, "'word' or 'Word'.*word="),
         ("word,phonemes\nmint,M IH N T\n\ntint,\n", {}, "line 4.*skip_incomplete"),
         ("word,phonemes\na,AH0\nan,AE1 N\nin,I N\n", {}, "line 4.*'I'.*notation="),
-        ("word\tipa\nthe\t/ðə/, /ði/\n", {}, "line 2.*several pronunciations"),
+        ("My own list\nmint;M IH N T;7\nword;W ER D;50\n", {}, "line 1.*title.*skip_lines=1"),
+        ("Experiment1\nant,1\nbee,2\n", {}, "line 1.*title.*skip_lines=1"),
         ('word,n\n"ant\nbee",1\n', {}, "line 2.*line break"),
         ("cat,word\nblick,nonword\ndog,word\nsan,nonword\n", {}, "line 1.*header or the first entry"),
         ("Wörter;Lautschrift\nkat;k ɑ t\nmus;m ʏ s\n", {}, "line 1.*header or the first entry"),

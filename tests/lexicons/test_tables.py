@@ -10,9 +10,8 @@ from hypothesis import strategies as st
 from openpyxl import load_workbook
 
 from wordsim import InputError, WordsimWarning, read_items, read_lexicon
-from wordsim.lexicons import write_table
-from wordsim.lexicons.items import numbers, pronunciations, spellings
-from wordsim.phonology.notation import ARPABET
+from wordsim.lexicons import resolve_items, write_table
+from wordsim.phonology import ARPABET
 
 WORDS = st.text("abcdé'", min_size=1, max_size=8) | st.sampled_from(["null", "nan", "word", "item", "count"])
 SOUNDS = st.lists(st.sampled_from(ARPABET), min_size=1, max_size=6).map(tuple)
@@ -29,25 +28,25 @@ def test_a_sheet_is_verbatim_text_with_its_lines(files):
     assert sheet.loc[4].tolist() == ["NULL ", "N AH L ", "2,5"]
     assert sheet.attrs["name"] == "excel_german"
     clean = read_items(files / "clean.csv")
-    assert spellings(sheet) == spellings(clean)
-    assert pronunciations(sheet, ARPABET) == pronunciations(clean, ARPABET)
-    assert numbers(sheet, "frequency").tolist() == [2.5, 1.25, 1231.5, 59, 4, 7.75]
+    assert resolve_items(sheet).spellings == resolve_items(clean).spellings
+    assert resolve_items(sheet).pronunciations(ARPABET) == resolve_items(clean).pronunciations(ARPABET)
+    assert resolve_items(sheet).numbers("frequency").tolist() == [2.5, 1.25, 1231.5, 59, 4, 7.75]
 
 
 def test_later_errors_name_the_line(saved):
     sheet = read_items(saved('word,phonemes,rt\n"a\nb",AH,1\n\nmint,M IH N Q,slow\n'))
     with pytest.raises(InputError, match=r"words.csv, line 5.*'Q'"):
-        pronunciations(sheet, ARPABET)
+        resolve_items(sheet).pronunciations(ARPABET)
     with pytest.raises(InputError, match=r"words.csv, line 5.*'slow'"):
-        numbers(sheet[1:], "rt")
+        resolve_items(sheet[1:]).numbers("rt")
 
 
 def test_options_travel_with_a_sheet(saved):
     text = 'word,probe,sound,rt\nx,Thing,TIN,"1,250"\n'
     sheet = read_items(saved(text), word="probe", phonemes="sound", notation="disc", decimal=",")
-    assert spellings(sheet) == ["thing"]
-    assert pronunciations(sheet, ARPABET) == [("TH", "IH", "NG")]
-    assert numbers(sheet, "rt").tolist() == [1.25]
+    assert resolve_items(sheet).spellings == ["thing"]
+    assert resolve_items(sheet).pronunciations(ARPABET) == [("TH", "IH", "NG")]
+    assert resolve_items(sheet).numbers("rt").tolist() == [1.25]
 
 
 def test_csv_escapes_formulas_and_reading_undoes_it(files, path):

@@ -2,8 +2,8 @@
 
 from wordsim.lexicons.bodies import word_classes
 from wordsim.lexicons.builtin import dutch, english, english_large
-from wordsim.lexicons.items import Items, ResolvedItems, resolve_items
-from wordsim.lexicons.lexicon import FORMS, Lexicon, as_lexicon
+from wordsim.lexicons.items import Items, ResolvedItems, as_lexicon, resolve_items
+from wordsim.lexicons.lexicon import FORMS, Lexicon
 from wordsim.lexicons.measures import measures
 from wordsim.lexicons.neighborhoods import (
     coltheart_n,
@@ -12,11 +12,13 @@ from wordsim.lexicons.neighborhoods import (
     nearest_distance,
     old20,
 )
-from wordsim.lexicons.readers import read_items, read_lexicon
+from wordsim.lexicons.readers import ITEM_OPTIONS, LEXICON_OPTIONS, read_items, read_lexicon
 from wordsim.tables.writers import write_table
 
 __all__ = [
     "FORMS",
+    "ITEM_OPTIONS",
+    "LEXICON_OPTIONS",
     "Items",
     "Lexicon",
     "ResolvedItems",

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from wordsim._core import checks, limits
 from wordsim._core.arrays import Ints
 from wordsim.errors import InputError, listing
-from wordsim.lexicons.items import ResolvedItems, resolve_items
-from wordsim.lexicons.lexicon import FORMS, Lexicon, as_lexicon
+from wordsim.lexicons.items import ResolvedItems, as_lexicon, resolve_items
+from wordsim.lexicons.lexicon import FORMS, Lexicon
 from wordsim.phonology import Coded, Pronunciation, encode, fold_spellings, shown
 
 # Spellings, spaced phonemes or tuples of phonemes, in a list or a table.
@@ -113,7 +113,7 @@ def _in_form(side: _Side, form: str, lexicon: Lexicon | None) -> Sequence[Sequen
         spelled = lexicon.words and not any(" " in text.strip() or text in known for text in side)
         side = resolve_items(side, "word" if spelled else "phonemes")
     resolved = resolve_items(side)
-    found = resolved.free_pronunciations(lexicon)
+    found = resolved.pronunciations(lexicon.inventory, lexicon)
     if lacking := [row for row, phonemes in enumerate(found) if phonemes is None]:
         raise InputError(
             f"{resolved.place(*lacking)}: no single pronunciation is known for "

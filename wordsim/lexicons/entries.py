@@ -1,200 +1,237 @@
-"""Turning a table's columns into a lexicon's spellings, phonemes and frequencies."""
+"""Turning a table's columns into a lexicon's spellings, phonemes, stress and frequencies."""
 
-import os
 import re
-import warnings
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Sequence
+from functools import partial
 from itertools import chain
-from typing import Any, TypedDict, Unpack
+from typing import Any, TypedDict
 
 import numpy as np
 import pandas as pd
 
 from wordsim._core import checks, limits
-from wordsim.errors import InputError, WordsimWarning, listing
-from wordsim.lexicons import frequencies
-from wordsim.phonology import transcriptions
-from wordsim.phonology.notation import ARPABET, is_arpabet
-from wordsim.phonology.splitting import split_phonemes
-from wordsim.phonology.symbols import checked_lengths, shown
-from wordsim.tables import columns
+from wordsim.errors import InputError, listing, warn
+from wordsim.lexicons import forms, frequencies, roles
+from wordsim.phonology import shown, vowels
+from wordsim.phonology.notation import BREAK, NOTATIONS
+from wordsim.phonology.symbols import checked_lengths
+from wordsim.tables import choices, columns
 
 NO_FREQUENCIES = "There are no frequencies, so all words weigh the same."
+ROLES = ("word", "phonemes", "stress", "frequency")
 
 
 class Options(TypedDict, total=False):
-    """A column is given by its name or its number from 1. False leaves it unused, and None finds it."""
+    """How a table becomes a lexicon. `read_lexicon` explains each."""
 
     word: str | int | None
     phonemes: str | int | None
+    stress: str | int | None
     frequency: str | int | None
     scale: str | None
     corpus_size: float | None
     notation: str | None
+    separator: str | None
+    digraphs: str | Sequence[str] | None
     language: str | None
     decimal: str | None
     skip_incomplete: bool
     name: str | None
 
 
-def listed(items: object, column: str) -> pd.DataFrame:
-    """A list of strings as a table of one column."""
-    if isinstance(items, str | bytes | os.PathLike | Mapping | set | frozenset) or not isinstance(
-        items, Iterable
-    ):
-        raise InputError(
-            f"expected a Lexicon, a DataFrame or a list of strings, not {items!r:.60}. "
-            "Put a single item in a list, and read a file with read_lexicon or read_items"
-        )
-    return pd.DataFrame({column: list(items) or pd.Series([], dtype=str)})
+def interpret(
+    frame: pd.DataFrame, given: Options, semicolons: bool = False, language: str | None = None
+) -> dict[str, Any]:
+    """The fields of the `Lexicon` that a table describes.
 
-
-def interpret(frame: pd.DataFrame, **options: Unpack[Options]) -> dict[str, Any]:
-    """The fields of the `Lexicon` that a table describes."""
-    frame = _prepared(frame, options)
-    word, sound, frequency = _chosen(frame, options)
+    `semicolons` is whether they parted its file's cells. `language` is the option of that name, for a table
+    that is not to get wordfreq's frequencies.
+    """
+    options = _checked(frame, given)
+    language = language or options.get("language")
     notes = list(frame.attrs.get("notes", ()))
-    cells = {label: columns.texts(frame, label) for label in (word, sound) if label is not None}
-    if sound is not None and word is not None and columns.MISSING.issuperset(cells[sound]):
-        notes.append(f"The column {sound!r} is empty, so there are no pronunciations.")
-        del cells[sound]
-        sound = None
-    if not cells:
-        raise InputError(
-            f"{columns.source(frame)} has no column of spellings or pronunciations among "
-            f"{listing(map(repr, frame.columns), 20)}. Name them with word= and phonemes="
-        )
-    if word is not None and (broken := _first(frame, cells[word], "[\x01-\x1f\x7f]")):
-        raise InputError(f"{broken} holds a line break, a tab or another control character. Remove it")
-    words = None if word is None else columns.lower_case(cells[word])
-    if word is not None and columns.key(word) != "word":
-        notes.append(f"Spellings are the column {word!r}.")
-    phonemes = notation = None
+    word, sound, stress, frequency = _columns(frame, options, notes)
+    place = partial(columns.place, frame)
+    fields: dict[str, Any] = {"name": str(options.get("name") or frame.attrs.get("name", "lexicon"))}
+
+    # Each entry is a reading of a row, and a row may have none or several.
+    rows = list(range(len(frame)))
+    words = None if word is None else _spellings(frame, word, options, language, sound is None)
+    notes += [f"Spellings are the column {word!r}."] * (word is not None)
     if sound is not None:
-        phonemes, notation = _phonemes(frame, sound, cells[sound], options.get("notation"))
-        notes.append(f"Phonemes are the column {sound!r}, read as {transcriptions.NOTATIONS[notation]}.")
+        texts = columns.texts(frame, sound)
+        _refuse_blanks(frame, sound, texts, options)
+        found = forms.readings(texts, sound, forms.checked_choices(options))
+        if found.problems:
+            raise found.refusal(texts, place, "No lexicon was made")
+        rows, (phonemes, marked) = found.rows, found.unmarked()
+        checked_lengths(phonemes, lambda entry: place(rows[entry]))
+        notes.append(f"Phonemes are the column {sound!r}, read as {NOTATIONS[found.notation].description}.")
+        if options.get("stress") is not False:
+            sounds = vowels(sorted(set(chain.from_iterable(phonemes))), found.notation)
+            stress, patterns = forms.stress_column(frame.iloc[rows], stress, phonemes, sounds)
+            marked = [pattern or own for pattern, own in zip(patterns, marked, strict=True)]
+            fields["stress"] = marked if any(marked) else None
+        fields |= {"phonemes": phonemes, "notation": found.notation}
+        if found.notation in ("ipa", "sampa"):
+            fields["_marked"] = {
+                (sounds, own): text
+                for sounds, own, text in zip(phonemes, marked, found.marked, strict=True)
+                if "\t" in text or BREAK in text
+            }
 
-    found = frequencies.Frequencies(None, notes=(NO_FREQUENCIES,))
-    if frequency is not None:
-        found = frequencies.from_column(frame, frequency, options.get("scale"), options.get("corpus_size"))
-    elif options.get("scale") or options.get("corpus_size"):
-        raise InputError(f"{columns.source(frame)} has no frequency column to scale. Name it with frequency=")
-    if found.per_million is None and (language := options.get("language")):
-        if words is None:
-            raise InputError(f"{columns.source(frame)} has no spellings, which language= needs")
-        found = frequencies.from_wordfreq(words, language)
-    notes += found.notes
-
-    empty = np.zeros(len(frame), bool)
-    for label, sequences in ((word, words), (sound, phonemes)):
-        if sequences is not None:
-            lacking = checked_lengths(sequences, frame) == 0
-            empty |= lacking
-            # A source that marks a pronunciation as missing has no slip to correct.
-            blank = [row for row in np.flatnonzero(lacking).tolist() if not cells[label][row]]
-            if blank and not options.get("skip_incomplete"):
-                raise InputError(
-                    f"{columns.place(frame, *blank)}: the column {label!r} is empty. "
-                    "Fill it in, or leave such rows out with skip_incomplete=True"
-                    + (
-                        ""
-                        if frame.index.name == "line"
-                        else ". (pandas reads the words null and nan as empty.)"
-                    )
-                )
-    if empty.all():
+    for what, sequences in (("letters", words), ("phonemes", fields.get("phonemes"))):
+        symbols = set(chain.from_iterable(sequences or ()))
+        checks.within_limit(f"the number of different {what}", len(symbols), limits.SYMBOLS)
+    kept = [entry for entry, row in enumerate(rows) if words is None or words[row]]
+    rows = list(map(rows.__getitem__, kept))
+    if not rows:
         raise InputError(f"{columns.source(frame)} has no complete row")
-    if empty.any():
-        where = columns.place(frame, *np.flatnonzero(empty).tolist())
+    if lost := np.flatnonzero(np.bincount(rows, minlength=len(frame)) == 0).tolist():
         notes.append(
-            f"Left out {empty.sum():,} of {len(frame):,} rows for lack of a word or phonemes ({where})."
+            f"Left out {len(lost):,} of {len(frame):,} rows for lack of a word or phonemes ({place(*lost)})."
         )
-        warnings.warn(notes[-1], WordsimWarning, stacklevel=3)
-    kept = np.flatnonzero(~empty)
-    marked = columns.find(frame, ["stress"]) if sound is not None else None
-    stress = None if marked is None else [text or None for text in columns.texts(frame, marked)]
-    others = frame.loc[~empty, [label not in (word, sound, frequency, marked) for label in frame.columns]]
+        warn(notes[-1])
+    for name in ("phonemes", "stress"):
+        fields[name] = fields.get(name) and tuple(map(fields[name].__getitem__, kept))
+
+    rates = _frequencies(frame, frequency, (word, sound, stress), words, options, semicolons)
+    others = frame.iloc[
+        rows,
+        [label not in (word, sound, stress, frequency) and not choices.is_choice(label) for label in frame],
+    ].reset_index(drop=True)
     others.attrs = {}
-    return {
-        "words": words and tuple(map(words.__getitem__, kept.tolist())),
-        "phonemes": phonemes and tuple(map(phonemes.__getitem__, kept.tolist())),
-        "frequencies": None if found.per_million is None else found.per_million[kept],
-        "counts": None if found.counts is None else found.counts[kept],
-        "name": str(options.get("name") or frame.attrs.get("name", "lexicon")),
-        "notes": tuple(notes),
-        "notation": notation,
-        "stress": stress and tuple(map(stress.__getitem__, kept.tolist())),
-        "language": options.get("language"),
-        "_others": others.reset_index(drop=True).copy() if others.shape[1] else None,
+    return fields | {
+        "words": words and tuple(map(words.__getitem__, rows)),
+        "frequencies": None if rates.per_million is None else rates.per_million[rows],
+        "counts": None if rates.counts is None else rates.counts[rows],
+        "notes": (*notes, *rates.notes),
+        "language": language,
+        "_others": others if others.shape[1] else None,
     }
 
 
-def _prepared(frame: pd.DataFrame, options: Options) -> pd.DataFrame:
+def _checked(frame: pd.DataFrame, given: Options) -> dict[str, Any]:
+    """The options in force: those given, and those that the table was read with."""
     if not isinstance(frame, pd.DataFrame):
         raise InputError(f"expected a DataFrame, not {frame!r:.60}")
-    for option in options:
-        checks.choice("an option", option, Options.__annotations__)
-    for option, allowed in (("scale", frequencies.SCALES), ("notation", transcriptions.NOTATIONS)):
-        if options.get(option) is not None:
-            checks.choice(option, options.get(option), allowed)
-    if options.get("corpus_size") is not None:
-        checks.number("corpus_size", options["corpus_size"], 1)
-    checks.flag("skip_incomplete", options.get("skip_incomplete", False))
     checks.within_limit("the number of rows", len(frame), limits.ROWS)
     if len(frame) == 0:
         raise InputError(f"{columns.source(frame)} has no rows, and a lexicon needs at least one")
-    if options.get("decimal") is not None:
-        frame = frame.copy(deep=False)
-        frame.attrs = {**frame.attrs, "decimal": checks.choice("decimal", options["decimal"], (".", ","))}
-    return frame
-
-
-def _chosen(frame: pd.DataFrame, options: Options) -> list[Hashable | None]:
-    """The columns of spellings, phonemes and frequencies. One that is named plays no other part."""
-    given = {role: options.get(role) for role in ("word", "phonemes", "frequency")}
-    named = {
-        role: columns.named(frame, name)
-        for role, name in given.items()
-        if name is not None and name is not False
+    options = {
+        checks.choice("an option", name, Options.__annotations__): value for name, value in given.items()
     }
-    rest = frame.drop(columns=list(named.values())) if named else frame
-    return [
-        named.get(role)
-        if name is not None
-        else columns.find(rest, frequencies.NAMES)
-        if role == "frequency"
-        else columns.role(rest, role)
-        for role, name in given.items()
-    ]
+    options = {name: value for name, value in options.items() if value is not None}
+    (_, recorded), *rest = choices.groups(frame)
+    for name in {name for _, other in rest for name, _ in other.items() ^ recorded.items()} - {
+        "unknown",
+        *options,
+    }:
+        raise InputError(
+            f"the table's rows were read with different choices of {name}=. Give a lexicon one",
+            options=[name],
+        )
+    options = {name: False if value == "False" else value for name, value in recorded.items()} | options
+    forms.checked_choices(options)
+    if "scale" in options:
+        checks.choice("scale", options["scale"], frequencies.SCALES)
+    if "corpus_size" in options:
+        checks.number("corpus_size", options["corpus_size"], 1)
+    if "language" in options and not re.fullmatch("[a-z]{2,3}", str(options["language"])):
+        raise InputError(f"language must be a code such as 'en' or 'nl', not {options['language']!r}")
+    checks.flag("skip_incomplete", options.get("skip_incomplete", False))
+    return options
 
 
-def _first(frame: pd.DataFrame, texts: list[str], pattern: str) -> str | None:
-    """The place and the text of the first cell with a match."""
-    if not re.search(pattern, "\0".join(texts)):
-        return None
-    row = next(row for row, text in enumerate(texts) if re.search(pattern, text))
-    return f"{columns.place(frame, row)}: {shown(texts[row])}"
+def _columns(frame: pd.DataFrame, options: dict[str, Any], notes: list[str]) -> list[Hashable | None]:
+    """The column for each of `ROLES`. One that is named plays no other part."""
+    found: dict[str, Hashable | None] = {
+        role: None if options[role] is False else columns.named(frame, options[role])
+        for role in ROLES
+        if role in options
+    }
+    for role in roles.NAMES:
+        if role not in found:
+            found[role] = roles.column_for(frame, role, list(found.values()))
+    if "frequency" not in found:
+        found["frequency"] = columns.find(
+            frame.loc[:, ~frame.columns.isin(list(found.values()))], frequencies.NAMES
+        )
+    word, sound = found["word"], found["phonemes"]
+    if word is None and sound is None:
+        raise roles.no_column(frame, "word", "phonemes")
+    if word is None:
+        notes.append("There is no column of spellings.")
+    if word is not None and sound is not None and columns.MISSING.issuperset(columns.texts(frame, sound)):
+        notes.append(f"The column {sound!r} is empty, so there are no pronunciations.")
+        found["phonemes"] = None
+    return list(map(found.get, ROLES))
 
 
-def _phonemes(
-    frame: pd.DataFrame, column: Hashable, texts: list[str], notation: str | None
-) -> tuple[list[transcriptions.Pronunciation], str]:
-    notation = (
-        notation or frame.attrs.get("notation") or transcriptions.COLUMN_NOTATIONS.get(columns.key(column))
-    )
-    # In DISC, # is a vowel.
-    missing = columns.MISSING - {"#"} if notation == "disc" else columns.MISSING
-    texts = ["" if text in missing else text for text in texts]
-    notation = notation or transcriptions.detect(texts)
-    phonemes = transcriptions.segment(texts, notation)
-    if notation == "arpabet" and not is_arpabet(set(chain.from_iterable(phonemes))):
-        try:
-            phonemes = split_phonemes(texts, ARPABET, frame, notation)
-        except InputError as error:
-            problem = str(error).partition(". Use only")[0]
-            raise InputError(
-                f"{problem}. Correct it, or give notation='spaced' if this is not ARPAbet"
-            ) from None
-    if notation == "ipa" and (alternatives := _first(frame, texts, r"[/\]] *[,;] *[/\[]")):
-        raise InputError(f"{alternatives} holds several pronunciations. Give each a row of its own")
-    return phonemes, notation
+def _spellings(
+    frame: pd.DataFrame, column: Hashable, options: dict[str, Any], language: str | None, alone: bool
+) -> list[str]:
+    texts = columns.texts(frame, column)
+    if re.search("[\x01-\x1f\x7f]", "".join(texts)):
+        row = next(row for row, text in enumerate(texts) if re.search("[\x01-\x1f\x7f]", text))
+        raise InputError(
+            f"{columns.place(frame, row)}: {shown(texts[row])} holds a line break, a tab or another control "
+            "character. Remove it"
+        )
+    _refuse_blanks(frame, column, texts, options)
+    words = forms.spellings(frame, column, language, options.get("skip_incomplete", False))
+    # With no pronunciations beside them, the strings may be a code in which case matters.
+    if alone and "phonemes" not in options and len(set(words)) < len(set(texts)):
+        first: dict[str, str] = {}
+        merged = {
+            f"{first[word]!r} and {text!r}": 0
+            for word, text in zip(words, texts, strict=True)
+            if first.setdefault(word, text) != text and first[word].casefold() == text.casefold()
+        }
+        if merged:
+            warn(
+                f"{columns.source(frame)}: spellings are lower-cased, which merged {listing(merged, 3)}. If the column "
+                "holds phonemes, name it with phonemes=; if not, phonemes=False silences this"
+            )
+    return words
+
+
+def _refuse_blanks(frame: pd.DataFrame, column: Hashable, texts: list[str], options: dict[str, Any]) -> None:
+    """A blank cell may be a slip. A source that marks a value as missing has none to correct."""
+    if not all(texts) and not options.get("skip_incomplete"):
+        raise InputError(
+            f"{columns.place(frame, *(row for row, text in enumerate(texts) if not text))}: the column {column!r} is "
+            "empty. Fill it in, or leave such rows out with skip_incomplete=True"
+            + ". (pandas reads the words null and nan as empty.)"
+            * (frame.index.name != "line"),
+            options=["skip_incomplete"],
+        )
+
+
+def _frequencies(
+    frame: pd.DataFrame,
+    column: Hashable | None,
+    taken: Sequence[Hashable],
+    words: list[str] | None,
+    options: dict[str, Any],
+    semicolons: bool,
+) -> frequencies.Frequencies:
+    found = frequencies.Frequencies(None, notes=(NO_FREQUENCIES,))
+    if column is not None:
+        found = frequencies.from_column(
+            frame, column, options, spelled=words is not None, semicolons=semicolons
+        )
+    elif "frequency" not in options and options.keys() & {"scale", "corpus_size"}:
+        raise InputError(
+            f"{columns.source(frame)} has no frequency column to scale. Name it with frequency=",
+            options=["frequency"],
+        )
+    elif "frequency" not in options and "language" not in options:
+        frequencies.refuse_unused(frame, taken)
+    if found.per_million is not None or "language" not in options:
+        return found
+    if words is None:
+        raise InputError(
+            f"{columns.source(frame)} has no spellings, which language= needs", options=["language"]
+        )
+    return frequencies.from_wordfreq(words, options["language"])

@@ -1,107 +1,202 @@
-"""Word frequencies per million: from a column on any usual scale, or from wordfreq."""
+"""Word frequencies per million: from a column whose scale is known or asked for, or from wordfreq."""
 
-from collections.abc import Hashable, Sequence
+import re
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any, NoReturn
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from wordsim._core import checks
+from wordsim._core.arrays import Doubles, Flags
 from wordsim.errors import InputError, listing
 from wordsim.tables import columns, numerals
+from wordsim.tables.dictionaries import COBUILD, INL, MANNHEIM
 
+# Each scale's description, and what turns its values into occurrences: in a corpus, if its name ends in "counts".
 SCALES = {
-    "per-million": "occurrences per million",
-    "counts": "counts",
-    "zipf": "Zipf values",
-    "log10": "log10 of occurrences per million",
-    "ln": "ln of occurrences per million",
-    "log10-counts": "log10 of (count + 1)",
-    "ln-counts": "ln of counts",
+    "per-million": ("occurrences per million", lambda values: values),
+    "proportion": ("proportions", lambda values: values * 1e6),
+    "counts": ("counts", lambda values: values),
+    "zipf": ("Zipf values", lambda values: 10 ** (values - 3)),
+    "log10": ("log10 of occurrences per million", lambda values: 10**values),
+    "ln": ("ln of occurrences per million", np.exp),
+    "log10-counts": ("log10 of (count + 1)", lambda values: 10**values - 1),
+    "ln-counts": ("ln of counts", np.exp),
 }
-# The best name comes first. None leaves the scale to the column's sum.
+# The best name comes first. None leaves the scale open.
 NAMES: dict[str, str | None] = {
     "frequencypermillion": "per-million",
     **dict.fromkeys(("frequency", "freq", "frequencies", "wordfrequency", "wordfreq", "wf")),
     **dict.fromkeys(("frequenz", "häufigkeit", "frequentie", "fréquence", "frecuencia")),
     **dict.fromkeys(
         (
-            *("permillion", "freqpermillion", "fpm", "fpmw", "freqpm", "subtlwf", "subtlexwf", "freqfilms2"),
-            *("freqfilms", "freqlivres", "freqmot", "cobmln", "inlmln", "mannmln", "freqkf", "kffreq"),
+            *(
+                "permillion",
+                "freqpermillion",
+                "fpm",
+                "fpmw",
+                "freqpm",
+                "subtlwf",
+                "subtlexwf",
+                "subtlex",
+                "wmillion",
+            ),
+            *(
+                "freqfilms2",
+                "freqfilms",
+                "freqlivres",
+                "freqmot",
+                "cobmln",
+                "inlmln",
+                "mannmln",
+                "freqkf",
+                "kffreq",
+            ),
         ),
         "per-million",
     ),
     **dict.fromkeys(("zipf", "zipfvalue", "logfreqzipf", "zipffrequency", "zipffreq", "freqzipf"), "zipf"),
     **dict.fromkeys(
-        ("freqcount", "count", "counts", "wordcount", "wfreqcount", "freqhal", "cob", "inl", "mann"), "counts"
+        ("freqcount", "count", "counts", "wordcount", "wffreqcount", "freqhal", "cob", "inl", "mann"),
+        "counts",
     ),
     **dict.fromkeys(("lgsubtlwf", "lg10wf"), "log10-counts"),
     "logfreqhal": "ln-counts",
     **dict.fromkeys(("logfrequency", "logfreq", "log10frequency", "log10freq", "lnfrequency", "lnfreq")),
 }
-# Excerpts of these columns are common, and their own sum says nothing of the corpus.
-CORPUS_SIZES = {"lgsubtlwf": 51e6, "cob": 17.9e6}
-MOST_PER_MILLION = 1.1e6
+# The corpora of columns that only one corpus has, in words. HAL's is as the English Lexicon Project states it.
+CORPUS_SIZES = {
+    "lgsubtlwf": 51e6,
+    "freqhal": 131e6,
+    "logfreqhal": 131e6,
+    "cob": COBUILD,
+    "inl": INL,
+    "mann": MANNHEIM,
+}
+# Several SUBTLEX corpora share these names.
+SUBTLEX_NAMES = ("freqcount", "lg10wf", "wffreqcount")
+SUBTLEX_SIZES = "SUBTLEX-US has 51e6 words, -UK 201e6, -NL 43.7e6 and -DE 25.4e6"
+LIKE_A_NAME = re.compile("fr[eé]q|frq|frec|häufig|zipf|subtl|million|celex|count|occur|token|^(lg|log)|wf$")
+UNLIKE_A_NAME = re.compile("letter|phon|syll|neighb|gram|morph|char|rank|prob|length|band|rt$")
+# A column of this many values shows its scale.
+LONG = 20
 
 
 @dataclass(frozen=True)
 class Frequencies:
-    per_million: NDArray[np.float64] | None
-    counts: NDArray[np.float64] | None = None
+    """Frequencies, with the counts that they came from if they did, and notes on how they were read."""
+
+    per_million: Doubles | None
+    counts: Doubles | None = None
     notes: tuple[str, ...] = ()
 
 
 def from_column(
-    frame: pd.DataFrame, column: Hashable, scale: str | None, corpus_size: float | None
+    frame: pd.DataFrame, column: Hashable, options: Mapping[str, Any], *, spelled: bool, semicolons: bool
 ) -> Frequencies:
-    """Read a column on the given scale, or on the one that its name or its sum implies."""
+    """Read a column on the scale that is given or that its name states. `spelled` is whether rows are words."""
     name = columns.key(column)
-    # CELEX repeats a word's count for each of its pronunciations.
-    own_total = frame.attrs.get("counts_total")
-    scale = scale or NAMES.get(name) or ("counts" if corpus_size or own_total else None)
-    if scale is None and name.startswith(("log", "lg", "ln")):
-        raise InputError(
-            f"{columns.source(frame)}: the column {column!r} may hold logarithms of counts or of occurrences "
-            "per million. Give scale='log10', 'ln', 'log10-counts', 'ln-counts' or 'zipf'"
+    size = options.get("corpus_size") or CORPUS_SIZES.get(name)
+    scale = options.get("scale") or NAMES.get(name) or ("zipf" if "zipf" in name else None)
+    if scale is None and re.search("log|lg|^ln|ln$", name):
+        _ask_scale(
+            frame, column, "is named like logarithms, which may be of counts or of occurrences per million"
         )
-    given = numerals.parse(frame, column, whole=scale == "counts")
+    whole = scale == "counts" or bool(size and not scale)
+    given = numerals.parse(frame, column, options.get("decimal"), whole=whole, semicolons=semicolons)
+    if scale is None and (doubt := doubt_of_scale(given[np.isfinite(given)])):
+        _ask_scale(frame, column, doubt)
     with np.errstate(over="ignore"):
-        match scale:
-            case "zipf":
-                values = 10 ** (given - 3)
-            case "log10":
-                values = 10**given
-            case "log10-counts":
-                values = 10**given - 1
-            case "ln" | "ln-counts":
-                values = np.exp(given)
-            case _:
-                values = given
-    wrong = np.isinf(given) | (values < 0) | (values > 1e15)
-    numerals.refuse(frame, column, wrong, f"a frequency ({SCALES[scale] if scale else 'zero or more'})")
+        values = SCALES[scale or "counts"][1](given)
+    wrong = (
+        np.isinf(given)
+        | (values < 0)
+        | (values > (1e6 if scale in ("zipf", "log10", "ln", "proportion") else 1e15))
+    )
+    numerals.refuse(frame, column, wrong, f"a frequency ({SCALES[scale][0] if scale else 'zero or more'})")
     missing = np.flatnonzero(np.isnan(values)).tolist()
     if len(missing) == len(values):
         return Frequencies(None, notes=(f"The column {column!r} is empty, so all words weigh the same.",))
     values = np.nan_to_num(values)
-    if scale is None:
-        scale = "counts" if values.sum() > MOST_PER_MILLION else "per-million"
-    note = f"Frequencies are the column {column!r}, read as {SCALES[scale]}"
+    scale = scale or ("counts" if size or are_past_a_million(values) else "per-million")
+    note = f"Frequencies are the column {column!r}, read as {SCALES[scale][0]}"
     counts = values if scale == "counts" else None
     if scale.endswith("counts"):
-        known = corpus_size or CORPUS_SIZES.get(name)
-        total = known or own_total or values.sum() or 1
-        note += f" in {total:,.0f} words" + ("" if known else " (their own sum; corpus_size= gives another)")
-        values = values * (1e6 / total)
-    notes = [note + "."]
-    if missing:
-        notes.append(f"Missing frequencies count as 0 ({columns.place(frame, *missing)}).")
+        size = size or _corpus_size(frame, column, values, options.get("decimal"), spelled)
+        note += f" in {size:,.0f} words"
+        values = values * (1e6 / size)
+    notes = [note + "."] + [f"Missing frequencies count as 0 ({columns.place(frame, *missing)})."] * bool(
+        missing
+    )
     return Frequencies(values, counts, tuple(notes))
 
 
-def joined(
-    words: Sequence[str], listed: Sequence[str], values: NDArray[np.float64], name: str
-) -> Frequencies:
+def doubt_of_scale(values: Doubles) -> str | None:
+    """Why a column with no stated scale may not be per million, if it may not."""
+    if len(values) == 0 or (values == np.round(values)).all() or values.min() == values.max():
+        return None
+    if 0 <= values.min() and values.max() < (1 if len(values) >= LONG else 0.1):
+        return f"has no value above {values.max():.2g}, as proportions have"
+    # The natural logarithm of the commonest word's count is about 17.
+    if len(values) >= LONG and values.max() < 18:
+        return f"has no value above {values.max():.3g}, as logarithms have"
+    return None
+
+
+def are_past_a_million(values: Doubles) -> bool:
+    """Whether values are too large to be per million, with some room for homographs."""
+    return bool(values.sum() > 1.1e6 or values.max() > 2e5)
+
+
+def refuse_unused(frame: pd.DataFrame, taken: Collection[Hashable]) -> None:
+    """Ask about columns that look like frequencies, by their names or their long tails, where none is in use."""
+    found = []
+    for label in dict.fromkeys(frame.columns[~frame.columns.duplicated(keep=False)].tolist()):
+        name = columns.key(label)
+        sample = [] if label in taken or UNLIKE_A_NAME.search(name) else columns.sample(frame, label, 1000)
+        if sample and 2 * sum(map(numerals.is_number, sample)) > len(sample):
+            values = pd.to_numeric(pd.Series(sample).str.replace(",", "."), errors="coerce").dropna()
+            unnamed = re.fullmatch(r"column\d+", name) and not values.is_monotonic_increasing
+            tailed = len(values) >= LONG and values.min() >= 0 and values.max() > 20 * max(values.median(), 5)
+            if LIKE_A_NAME.search(name) or unnamed or tailed:
+                found.append(repr(label))
+    if found:
+        raise InputError(
+            f"{columns.source(frame)}: the column {' or '.join(found[:8])} may hold frequencies, and would go unused. "
+            "Name it with frequency=, or give frequency=False if all words are to weigh the same",
+            options=["frequency"],
+        )
+
+
+def _ask_scale(frame: pd.DataFrame, column: Hashable, doubt: str) -> NoReturn:
+    raise InputError(
+        f"{columns.source(frame)}: the column {column!r} {doubt}. Give its scale= as one of {listing(map(repr, SCALES))}",
+        options=["scale"],
+    )
+
+
+def _corpus_size(
+    frame: pd.DataFrame, column: Hashable, counts: Doubles, decimal: str | None, spelled: bool
+) -> float:
+    """What counts are out of: as SUBTLEX's column per million shows it, or their sum if they are a whole corpus."""
+    subtlex, total = columns.key(column) in SUBTLEX_NAMES, float(counts.sum())
+    if subtlex and (rates := columns.find(frame, ["subtlwf", "subtlexwf", "subtlex"])) is not None:
+        rate = numerals.parse(frame, rates, decimal)[counts.argmax()]
+        if 0 < rate < np.inf and total:
+            return float(f"{1e6 * counts.max() / rate:.3g}")
+    # A whole corpus has thousands of words, of which the commonest makes up a few percent.
+    if not (spelled and total) or (not subtlex and len(counts) >= 5000 and counts.max() > 0.01 * total):
+        return total or 1
+    raise InputError(
+        f"{columns.source(frame)}: the column {column!r} holds counts, and may be an excerpt of its corpus. Give the "
+        f"corpus's number of words with corpus_size= ({SUBTLEX_SIZES if subtlex else f'{total:.0f} if these are all'})",
+        options=["corpus_size"],
+    )
+
+
+def joined(words: Sequence[str], listed: Sequence[str], values: Doubles, name: str) -> Frequencies:
     """Look words up in a frequency list, whose rows of one spelling are added together."""
     totals = pd.Series(values, pd.Index(list(listed), dtype=object)).groupby(level=0, sort=False).sum()
     found = totals.reindex(pd.Index(list(words), dtype=object)).to_numpy(np.float64)
@@ -113,27 +208,22 @@ def joined(
 def from_wordfreq(words: Sequence[str], language: str) -> Frequencies:
     """Look words up in wordfreq."""
     import wordfreq
+    from wordfreq.preprocess import preprocess_text
 
     paths = wordfreq.available_languages()
     checks.choice("language", language, sorted(paths))
-    # Asking word by word is slow, and would keep a dictionary of the whole language in memory.
-    wanted = set(words)
+    # Its own look-up is slow, and gives an unlisted word such as TO-DO the frequency of its parts.
+    keys = [word if word.isascii() else preprocess_text(word, language) for word in words]
+    wanted = set(keys)
     known: dict[str, float] = {}
     for centibels, band in enumerate(wordfreq.read_cBpack(paths[language])):
         known.update(dict.fromkeys(wanted.intersection(band), float(f"{10 ** (6 - centibels / 100):.3g}")))
-    for word in wanted.difference(known):
-        # Phrases, and spellings that wordfreq folds, need its tokenizer.
-        if not (word.isascii() and word.isalpha()):
-            try:
-                known[word] = wordfreq.word_frequency(word, language) * 1e6
-            except ImportError:
-                continue
-    values = np.array([known.get(word, 0.0) for word in words])
+    values = np.array([known.get(key, 0.0) for key in keys])
     note = f"Frequencies are wordfreq's for the language {language!r}."
     return Frequencies(values, notes=(note, _unmatched(words, values == 0, "wordfreq")))
 
 
-def _unmatched(words: Sequence[str], absent: NDArray[np.bool_], name: str) -> str:
+def _unmatched(words: Sequence[str], absent: Flags, name: str) -> str:
     rows = np.flatnonzero(absent).tolist()
     examples = f" and have frequency 0: {listing(words[row] for row in rows)}" if rows else ""
     return f"{len(rows):,} of {len(words):,} words found no match in {name}{examples}."

@@ -1,220 +1,454 @@
 """The items that a model scores: their spellings and pronunciations going in, their results coming out."""
 
-import warnings
-from collections.abc import Hashable, Iterable, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from itertools import chain
+from typing import Any, TypeVar, Unpack
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from wordsim._core import checks, limits
-from wordsim.errors import InputError, WordsimWarning, listing
-from wordsim.lexicons.entries import listed
-from wordsim.lexicons.lexicon import Lexicon
-from wordsim.phonology.splitting import split_phonemes
-from wordsim.phonology.symbols import Coded, checked_lengths, encode, shown
-from wordsim.phonology.transcriptions import COLUMN_NOTATIONS, Pronunciation
-from wordsim.tables import columns
-from wordsim.tables.numerals import numbers
+from wordsim._core.arrays import Doubles
+from wordsim.errors import InputError, listing, warn
+from wordsim.lexicons import forms, roles, sounds
+from wordsim.lexicons.lexicon import FORMS, Lexicon
+from wordsim.lexicons.sheets import Choices, Sheet, listed, sheets_of, with_choices
+from wordsim.phonology import Coded, Pronunciation, encode, fold_spellings, shown
+from wordsim.tables import columns, numerals
 
-__all__ = ["Items", "as_frame", "numbers", "pronunciations", "spellings", "split_phonemes", "with_results"]
+Value = TypeVar("Value")
 
 
 class ResolvedItems:
     """Items once they are through the door: their table, and what its columns mean.
 
     Make them with `resolve_items`. Each form is worked out on first use and kept, so the members of a pool
-    and the evaluations of a fit share that work.
+    and the evaluations of a fit share that work. Do not change the table, or the lists that come back.
+
+    Parameters
+    ----------
+    frame : DataFrame
+    language : str, optional
+        That of the lexicon whose way of folding capitals is to be followed.
     """
 
-    def __init__(self, frame: pd.DataFrame) -> None:
-        self.frame = frame
+    def __init__(self, frame: pd.DataFrame, language: str | None = None) -> None:
+        self.frame, self.language = frame, language
+        self._sheets = sheets_of(frame)
+        # The lexicon that the items are the rows of, if they came as one.
+        self._lexicon: Lexicon | None = None
+        # Lists with one entry an item.
+        self._kept: dict[Hashable, list[Any]] = {}
 
     def __len__(self) -> int:
         return len(self.frame)
 
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_kept": {}}
+
     def has(self, role: str) -> bool:
-        """Whether a column holds the "word" or the "phonemes"."""
-        return columns.role(self.frame, role) is not None
+        """Tell whether a column plays a role.
+
+        Parameters
+        ----------
+        role : {"word", "phonemes"}
+
+        Returns
+        -------
+        bool
+        """
+        return self.column(role) is not None
 
     def column(self, role: str) -> Hashable | None:
-        """The label of the column that holds the "word" or the "phonemes", if there is one."""
-        return columns.role(self.frame, role)
+        """Find the column that plays a role: the one that was chosen, or else the one with a usual name.
 
-    def describe(self, *roles: str) -> str:
-        """A sentence that says which columns are in use."""
-        used = [f"{role}: {self.column(role)!r}" for role in roles or ("word", "phonemes") if self.has(role)]
-        return f"Columns used: {', '.join(used)}."
+        Parameters
+        ----------
+        role : {"word", "phonemes"}
 
-    def stress(self, inventory: Iterable[str], *lexicons: Lexicon) -> list[str | None]:
-        """The stress of what `pronunciations` gives: a digit a vowel, or None where it is not known."""
-        if (column := columns.find(self.frame, ["stress"])) is not None:
-            return [text or None for text in columns.texts(self.frame, column)]
-        known = {
-            (word, phonemes): stress
-            for lexicon in reversed(lexicons)
-            for word, phonemes, stress in zip(
-                lexicon.words or (), lexicon.phonemes or (), lexicon.stress or ()
+        Returns
+        -------
+        label or None
+            For stacked sheets that were read with different choices, the first one's.
+        """
+        return next((label for sheet in self._sheets if (label := sheet.column(role)) is not None), None)
+
+    def describe(self, *used: str) -> str:
+        """Say which columns are in use.
+
+        Parameters
+        ----------
+        *used : {"word", "phonemes"}
+            The roles to speak of. By default, both.
+
+        Returns
+        -------
+        str
+            A sentence, or nothing if no column plays those roles.
+        """
+        parts = [
+            f"{roles.WHAT[role]} from the column {' and '.join(labels)}"
+            for role in used or roles.NAMES
+            if (
+                labels := {
+                    repr(label): 0 for sheet in self._sheets if (label := sheet.column(role)) is not None
+                }
             )
-        }
-        return list(map(known.get, zip(self.spellings, self.pronunciations(inventory, *lexicons))))
+        ]
+        return f"Took {' and '.join(parts)}." if parts else ""
 
-    def pronunciations_in(self, column: str, inventory: Iterable[str]) -> list[list[Pronunciation]]:
-        """Another column, such as the accepted answers, as each cell's readings. A blank cell has none."""
-        cells = columns.texts(self.frame, columns.named(self.frame, column))
-        return [split_phonemes(cell.split("|"), inventory) if cell else [] for cell in cells]
-
-    @cached_property
+    @property
     def spellings(self) -> list[str]:
         """The spellings, folded as a lexicon's are."""
-        return spellings(self.frame)
+        if "spellings" not in self._kept:
+            if not self.has("word"):
+                raise roles.no_column(self.frame, "word")
+            words = self._words()
+            if not all(words):
+                raise InputError(
+                    f"{self.place(*(row for row, word in enumerate(words) if not word))}: the column "
+                    f"{self.column('word')!r} is empty. Give every item a spelling"
+                )
+            self._kept["spellings"] = words
+        return self._kept["spellings"]
 
     def pronunciations(self, inventory: Iterable[str], *lexicons: Lexicon) -> list[Pronunciation | None]:
-        """Each item's phonemes in the notation of `inventory`: its own, or those in the first lexicon."""
-        return pronunciations(self.frame, inventory, *lexicons)
+        """Give each item's phonemes: its own, or else its word's in the first lexicon that has it.
 
-    def free_pronunciations(self, lexicon: Lexicon | None) -> list[Pronunciation | None]:
-        return self.pronunciations(lexicon.inventory, lexicon)
+        Parameters
+        ----------
+        inventory : iterable of str
+            The model's phonemes, in which all are written. English is converted for ARPAbet.
+        *lexicons : Lexicon
+
+        Returns
+        -------
+        list of tuples of str
+            None for an item with several pronunciations or none. One warning names those.
+        """
+        known = frozenset(inventory)
+        if ("phonemes", known, lexicons) not in self._kept:
+            found = self._sounds(known, lexicons)
+            self._kept["marked", known, lexicons], self._kept["phonemes", known, lexicons] = (
+                found.stress,
+                found.phonemes,
+            )
+        return self._kept["phonemes", known, lexicons]
+
+    def stress(self, inventory: Iterable[str], *lexicons: Lexicon) -> list[str | None]:
+        """Give the stress of what `pronunciations` gives: from a `stress` column, its marks, or a lexicon.
+
+        Parameters
+        ----------
+        inventory : iterable of str
+        *lexicons : Lexicon
+
+        Returns
+        -------
+        list of str
+            A digit a vowel, or None where it is not known.
+        """
+        known = frozenset(inventory)
+        if ("stress", known, lexicons) not in self._kept:
+            phonemes = self.pronunciations(known, *lexicons)
+            found = self._kept["marked", known, lexicons]
+            if self._lexicon is None:
+                vowels = sounds.vowels_of(known, lexicons)
+                given = self._gathered(
+                    lambda sheet: sheet.stress([phonemes[row] for row in sheet.rows], vowels)
+                )
+                found = [pattern or marked for pattern, marked in zip(given, found, strict=True)]
+            self._kept["stress", known, lexicons] = sounds.with_stress(
+                found, self._words(), phonemes, lexicons
+            )
+        return self._kept["stress", known, lexicons]
 
     def coded(self, form: str, symbols: Sequence[str], *lexicons: Lexicon) -> Coded:
-        """The "letters" or "phonemes" as positions in `symbols`. An item without that form has length 0."""
-        forms = self.spellings if form == "letters" else self.pronunciations(symbols, *lexicons)
-        return encode([found or () for found in forms], symbols, self.frame)
+        """Code the items' letters or phonemes as positions in `symbols`.
+
+        Parameters
+        ----------
+        form : {"letters", "phonemes"}
+        symbols : sequence of str
+        *lexicons : Lexicon
+            Where phonemes are looked up.
+
+        Returns
+        -------
+        Coded
+            An item that is to get missing scores has length 0.
+        """
+        if checks.choice("form", form, FORMS) == "phonemes":
+            return encode(
+                [found or () for found in self.pronunciations(symbols, *lexicons)], symbols, self.place
+            )
+        words, known = self.spellings, frozenset(symbols)
+        if any(sheet.allows_unknown for sheet in self._sheets) and not known.issuperset("".join(words)):
+            lenient = self._gathered(lambda sheet: [sheet.allows_unknown] * len(sheet.rows))
+            rows = {row for row, word in enumerate(words) if lenient[row] and not known.issuperset(word)}
+            self._warn_of_missing({"an unknown letter": sorted(rows)}, words, "")
+            words = ["" if row in rows else word for row, word in enumerate(words)]
+        return encode(words, symbols, self.place)
 
     def spellings_in(self, column: str) -> list[str]:
-        """Another column, such as the primes, as folded spellings. A blank cell gives an empty string."""
-        return columns.lower_case(columns.texts(self.frame, columns.named(self.frame, column)))
+        """Read another column, such as the primes, as spellings.
 
-    def numbers(self, column: str) -> NDArray[np.float64]:
-        """A column as numbers, with NaN where it is blank."""
-        return numbers(self.frame, column)
+        Parameters
+        ----------
+        column : str
+
+        Returns
+        -------
+        list of str
+            Folded, with the empty string for a blank cell.
+        """
+        label = columns.named(self.frame, column)
+        if ("spellings", label) not in self._kept:
+            self._kept["spellings", label] = forms.spellings(self.frame, label, self.language, False)
+        return self._kept["spellings", label]
+
+    def pronunciations_in(self, column: str, inventory: Iterable[str]) -> list[list[Pronunciation]]:
+        """Read another column, such as the accepted answers, as transcriptions.
+
+        Parameters
+        ----------
+        column : str
+        inventory : iterable of str
+
+        Returns
+        -------
+        list of lists of tuples of str
+            Each cell's readings. A blank cell has none.
+        """
+        label, known = columns.named(self.frame, column), frozenset(inventory)
+        found = self._gathered(lambda sheet: sounds.in_column(sheet, label, known, ()))
+        return [[phonemes for phonemes, _ in readings or ()] for readings in found]
+
+    def numbers(self, column: str) -> Doubles:
+        """Read a column as numbers.
+
+        Parameters
+        ----------
+        column : str
+
+        Returns
+        -------
+        array of float
+            NaN where a cell is blank.
+        """
+        return numerals.numbers(self.frame, column)
 
     def place(self, *rows: int) -> str:
-        """These rows as a message names them: by file and line, where they came from a file."""
+        """Name rows for a message.
+
+        Parameters
+        ----------
+        *rows : int
+            Their positions.
+
+        Returns
+        -------
+        str
+            Their file and lines, where they came from a file.
+        """
         return columns.place(self.frame, *rows)
 
     def take(self, rows: ArrayLike) -> "ResolvedItems":
-        """The items at these positions, which may repeat."""
-        return ResolvedItems(self.frame.iloc[np.asarray(rows)])
+        """Pick items, with all that has been worked out about them.
+
+        Parameters
+        ----------
+        rows : array of int or bool
+            Positions, which may repeat, or a mask.
+
+        Returns
+        -------
+        ResolvedItems
+        """
+        chosen = np.arange(len(self))[np.asarray(rows) if np.size(rows) else slice(0)]
+        part, positions = ResolvedItems(self.frame.iloc[chosen], self.language), chosen.tolist()
+        if len(self._sheets) == 1:
+            part._sheets[0].found.update(self._sheets[0].found)
+        part._lexicon = self._lexicon.take(chosen) if self._lexicon and positions else None
+        part._kept = {
+            key: list(map(values.__getitem__, positions)) for key, values in list(self._kept.items())
+        }
+        return part
 
     def with_results(self, results: Mapping[str, ArrayLike], prefix: str = "") -> pd.DataFrame:
-        """The items as they came, followed by one column for each result."""
-        return with_results(self.frame, results, prefix)
+        """Put results beside the items.
+
+        Parameters
+        ----------
+        results : dict of arrays
+            One value an item, in order.
+        prefix : str
+            It goes before each result's name.
+
+        Returns
+        -------
+        DataFrame
+            The items as they came, followed by one column for each result.
+        """
+        if not isinstance(prefix, str):
+            raise InputError(f"prefix must be a string, not {prefix!r}")
+        labels = self.frame.columns.tolist()
+        if clashes := [repr(prefix + name) for name in results if prefix + name in labels]:
+            raise InputError(
+                f"the items already have a column {listing(clashes)}, which is also a result. "
+                f"Rename it, or name the results with prefix='{prefix}model_'",
+                options=["prefix"],
+            )
+        # A Series would be aligned by its index, and not by position.
+        values = {
+            prefix + name: column.array if isinstance(column, pd.Series) else column
+            for name, column in results.items()
+        }
+        table = pd.concat([self.frame, pd.DataFrame(values, index=self.frame.index)], axis=1)
+        table.attrs = self.frame.attrs
+        return table
+
+    def _gathered(self, read: Callable[[Sheet], list[Value]]) -> list[Value]:
+        """What each sheet gives for its own rows, in the items' order."""
+        if len(self._sheets) == 1:
+            return read(self._sheets[0])
+        values = list(chain.from_iterable(map(read, self._sheets)))
+        return [values[entry] for entry in np.argsort(np.concatenate([sheet.rows for sheet in self._sheets]))]
+
+    def _words(self) -> list[str]:
+        """The folded spellings, with the empty string where there is none."""
+        if "words" not in self._kept:
+            own = self._lexicon and self._lexicon.words
+            self._kept["words"] = (
+                list(own) if own else self._gathered(lambda sheet: sheet.spellings(self.language))
+            )
+        return self._kept["words"]
+
+    def _sounds(self, known: frozenset[str], lexicons: tuple[Lexicon, ...]) -> sounds.Sounds:
+        if not (self.has("phonemes") or self.has("word")):
+            raise roles.no_column(self.frame, "phonemes")
+        if self._lexicon is not None and self._lexicon.phonemes is not None:
+            readings = sounds.in_lexicon(self._lexicon, range(len(self)), known, self.place, False)
+        else:
+            readings = self._gathered(
+                lambda sheet: sounds.in_column(sheet, sheet.column("phonemes"), known, lexicons)
+            )
+        if waiting := [row for row, found in enumerate(readings) if found == ()]:
+            if not self.has("word"):
+                raise InputError(
+                    f"{self.place(*waiting)}: the column {self.column('phonemes')!r} is empty. Give every item its phonemes"
+                )
+            lenient = all(sheet.allows_unknown for sheet in self._sheets)
+            sounds.look_up(readings, waiting, self._words(), lexicons, known, self.place, lenient)
+        found = sounds.single(readings)
+        if None in found.phonemes:
+            reasons: dict[str, list[int]] = {}
+            for row in (row for row, phonemes in enumerate(found.phonemes) if phonemes is None):
+                reason = "several pronunciations" if readings[row] else "no known pronunciation"
+                reasons.setdefault("unreadable phonemes" if readings[row] is None else reason, []).append(row)
+            column = self.column("phonemes")
+            names = self._words() if self.has("word") else columns.texts(self.frame, column)
+            self._warn_of_missing(
+                reasons, names, f". Give each one pronunciation in a column {column or 'phonemes'!r}"
+            )
+        return found
+
+    def _warn_of_missing(self, reasons: Mapping[str, list[int]], names: Sequence[str], remedy: str) -> None:
+        parts = [
+            f"{reason}: {listing(map(shown, dict.fromkeys(names[row] for row in rows)), 20)}"
+            for reason, rows in reasons.items()
+        ]
+        if count := sum(map(len, reasons.values())):
+            warn(f"{count:,} of {len(self):,} items get missing scores ({'; '.join(parts)}){remedy}")
 
 
 Items = Lexicon | pd.DataFrame | Sequence[str] | ResolvedItems
 
 
-def resolve_items(items: Items, listed_as: str = "word") -> ResolvedItems:
-    """The one door through which items reach a model. A list of strings becomes the column `listed_as`."""
-    return items if isinstance(items, ResolvedItems) else ResolvedItems(as_frame(items, listed_as))
+def resolve_items(
+    items: Items, listed_as: str = "word", language: str | None = None, **choices: Unpack[Choices]
+) -> ResolvedItems:
+    """Pass items through the one door by which they reach a model.
 
+    Parameters
+    ----------
+    items : list of str, DataFrame, Lexicon or ResolvedItems
+    listed_as : {"word", "phonemes"}
+        The column that a list of strings becomes.
+    language : str, optional
+        That of the model's lexicon, whose way of folding capitals is followed.
+    **choices
+        The options of `read_items` from `word` to `decimal`, for items that are not read from a file.
 
-def as_frame(items: Items, column: str) -> pd.DataFrame:
-    """Items as a table. A list of strings becomes `column`, and a table comes back as it is."""
+    Returns
+    -------
+    ResolvedItems
+        Every model takes them as items.
+
+    Examples
+    --------
+    >>> sheet = pd.DataFrame({"item": ["MINT"], "prime": ["Tint"]})
+    >>> resolve_items(sheet).spellings, resolve_items(sheet, word="prime").spellings
+    (['mint'], ['tint'])
+    """
     if isinstance(items, ResolvedItems):
-        return items.frame
-    if isinstance(items, Lexicon):
-        table = items.to_frame()
-        table.attrs["notation"] = items.notation
-        return table
-    frame = items if isinstance(items, pd.DataFrame) else listed(items, column)
+        if not choices and (
+            language is None or fold_spellings("I", language) == fold_spellings("I", items.language)
+        ):
+            return items
+        items, language = items._lexicon or items.frame, language or items.language
+    if isinstance(items, Lexicon) and not choices:
+        resolved = ResolvedItems(items.to_frame(), language)
+        resolved._lexicon = items
+        resolved._sheets[0].found.update(word=items.words and "word", phonemes=items.phonemes and "phonemes")
+        return resolved
+    frame = items.to_frame() if isinstance(items, Lexicon) else items
+    frame = frame if isinstance(frame, pd.DataFrame) else listed(frame, listed_as)
     checks.within_limit("the number of items", len(frame), limits.ROWS)
-    return frame
+    return ResolvedItems(with_choices(frame, choices), language)
+
+
+def as_lexicon(source: Items | Iterable[str], column: str = "word") -> Lexicon:
+    """Make a lexicon of whatever a model may be trained on.
+
+    Parameters
+    ----------
+    source : Lexicon, DataFrame, ResolvedItems or list of str
+    column : {"word", "phonemes"}
+        The column that a list of strings becomes.
+
+    Returns
+    -------
+    Lexicon
+    """
+    if isinstance(source, ResolvedItems):
+        source = source._lexicon or source.frame
+    if isinstance(source, Lexicon):
+        return source
+    return Lexicon.from_frame(source if isinstance(source, pd.DataFrame) else listed(source, column))
+
+
+# TRANSITION
+def as_frame(items: Items, column: str) -> pd.DataFrame:
+    return resolve_items(items, column).frame
 
 
 def spellings(frame: pd.DataFrame) -> list[str]:
-    """The items' spellings, in lower case and NFC as a lexicon has them."""
-    column = columns.role(frame, "word")
-    if column is None:
-        raise _no_column(frame, "spellings", "word")
-    words = columns.lower_case(columns.texts(frame, column))
-    if not all(words):
-        rows = [row for row, word in enumerate(words) if not word]
-        raise InputError(
-            f"{columns.place(frame, *rows)}: the column {column!r} is empty. Give every item a spelling"
-        )
-    checked_lengths(words, frame)
-    return words
+    return ResolvedItems(frame).spellings
 
 
-def pronunciations(
-    frame: pd.DataFrame, inventory: Iterable[str], *lexicons: Lexicon
-) -> list[Pronunciation | None]:
-    """Each item's phonemes in the notation of `inventory`: its own, or the first lexicon's that has its word.
-
-    Homographs and unknown words get None, and are named in one warning.
-    """
-    known = frozenset(inventory)
-    column, word_column = columns.role(frame, "phonemes"), columns.role(frame, "word")
-    if column is None and word_column is None:
-        raise _no_column(frame, "pronunciations", "phonemes")
-    found: list[Pronunciation | None] = [None] * len(frame)
-    if column is not None:
-        missing = columns.MISSING - known
-        texts = ["" if text in missing else text for text in columns.texts(frame, column)]
-        notation = frame.attrs.get("notation") or COLUMN_NOTATIONS.get(columns.key(column))
-        found = [phonemes or None for phonemes in split_phonemes(texts, known, frame, notation)]
-    if all(found):
-        return found
-    waiting = [row for row, phonemes in enumerate(found) if phonemes is None]
-    if word_column is None:
-        raise InputError(
-            f"{columns.place(frame, *waiting)}: the column {column!r} is empty. Give every item its phonemes"
-        )
-    words = columns.lower_case(columns.texts(frame, word_column))
-    homographs = []
-    for lexicon in lexicons:
-        lookup = lexicon.lookup
-        rows = [row for row in waiting if words[row] in lookup]
-        waiting = [row for row in waiting if words[row] not in lookup]
-        entries = [lookup[words[row]] or () for row in rows]
-        if rows and not known.issuperset(lexicon.inventory):
-            texts = [""] * len(frame)
-            for row, phonemes in zip(rows, entries, strict=True):
-                texts[row] = " ".join(phonemes)
-            entries = list(map(split_phonemes(texts, known, frame, lexicon.notation).__getitem__, rows))
-        for row, phonemes in zip(rows, entries, strict=True):
-            found[row] = phonemes or None
-        homographs += [row for row in rows if found[row] is None]
-    if homographs or waiting:
-        reasons = [
-            f"{reason}: {listing(map(shown, dict.fromkeys(words[row] for row in rows)), 20)}"
-            for reason, rows in (("several pronunciations", homographs), ("no known pronunciation", waiting))
-            if rows
-        ]
-        warnings.warn(
-            f"{len(homographs) + len(waiting):,} of {len(frame):,} items get missing scores "
-            f"({'; '.join(reasons)}). Give their phonemes in a column 'phonemes'",
-            WordsimWarning,
-            stacklevel=3,
-        )
-    return found
+def pronunciations(frame: pd.DataFrame, inventory: Iterable[str], *lexicons: Lexicon) -> Any:
+    return ResolvedItems(frame).pronunciations(inventory, *lexicons)
 
 
 def with_results(frame: pd.DataFrame, results: Mapping[str, ArrayLike], prefix: str = "") -> pd.DataFrame:
-    """The items as they came, followed by one column for each result."""
-    if not isinstance(prefix, str):
-        raise InputError(f"prefix must be a string, not {prefix!r}")
-    labels = frame.columns.tolist()
-    if clashes := [repr(prefix + name) for name in results if prefix + name in labels]:
-        raise InputError(
-            f"the items already have a column {listing(clashes)}, which is also a result. "
-            f"Rename it, or name the results with prefix='{prefix}model_'"
-        )
-    # A Series would be aligned by its index, and not by position.
-    values = {
-        prefix + name: column.array if isinstance(column, pd.Series) else column
-        for name, column in results.items()
-    }
-    table = pd.concat([frame, pd.DataFrame(values, index=frame.index)], axis=1)
-    table.attrs = frame.attrs
-    return table
+    return ResolvedItems(frame).with_results(results, prefix)
 
 
-def _no_column(frame: pd.DataFrame, what: str, name: str) -> InputError:
-    return InputError(
-        f"{columns.source(frame)} has no column of {what} among {listing(map(repr, frame.columns), 20)}. "
-        f"Call that column {name!r}, or name it with the option {name}= when reading the file"
-    )
+numbers = numerals.numbers
+columns.role = lambda frame, role: ResolvedItems(frame).column(role)
+columns.lower_case = fold_spellings
+import wordsim.lexicons.lexicon as _module  # noqa
+
+_module.as_lexicon = as_lexicon

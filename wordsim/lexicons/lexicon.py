@@ -1,6 +1,6 @@
 """The words that a model learns or knows."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from itertools import chain
@@ -8,18 +8,21 @@ from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from wordsim._core import checks, limits
+from wordsim._core.arrays import Doubles, Ints
 from wordsim._core.storage import State, fingerprint, stored_array
 from wordsim.errors import InputError
 from wordsim.lexicons import entries
-from wordsim.phonology import syllables
-from wordsim.phonology.notation import ARPABET
-from wordsim.phonology.splitting import split_phonemes
-from wordsim.phonology.symbols import Coded, checked_lengths, encode
-from wordsim.phonology.transcriptions import NOTATIONS, Pronunciation
-from wordsim.tables.stored_columns import column_state, stored_column
+from wordsim.lexicons.frequencies import are_past_a_million, doubt_of_scale
+from wordsim.phonology import ARPABET, Coded, Pronunciation, encode, syllables
+from wordsim.phonology.english import english_notation
+from wordsim.phonology.matching import matched
+from wordsim.phonology.notation import NOTATIONS, WITHOUT_ALPHABET
+from wordsim.phonology.symbols import by_number, checked_lengths
+from wordsim.phonology.transcriptions import Readings, parse, with_marks
+from wordsim.tables import choices, column_state, stored_column
 
 FORMS = ("letters", "phonemes")
 
@@ -28,20 +31,48 @@ FORMS = ("letters", "phonemes")
 class Lexicon:
     """Rows of spellings, pronunciations and frequencies. Make one with `read_lexicon` or `from_frame`.
 
-    `frequencies` are per million; `counts` holds them as given, where they came as counts.
-    `notation` is that of the phonemes, where it is known, and `notes` says how the source was read.
+    It never changes, and a word may stand in several rows.
+
+    Parameters
+    ----------
+    words : tuple of str, optional
+        The spellings, folded as `wordsim.phonology.fold_spellings` does.
+    phonemes : tuple of tuples of str, optional
+    frequencies : array, optional
+        Occurrences per million.
+    name : str
+    notes : tuple of str
+        How the source was read.
+    counts : array, optional
+        The frequencies as they were given, where they came as counts.
+    notation : str, optional
+        That of the phonemes, such as "arpabet" or "ipa".
+    stress : tuple of str or None, optional
+        For each row, a digit a vowel: 1 for the main stress, 2 for a lesser one and 0 for none.
+        None where the source marks none.
+    language : str, optional
+        A code such as "en".
+
+    Examples
+    --------
+    >>> table = pd.DataFrame({"word": ["Mint", "table"], "phonemes": ["M IH1 N T", "T EY1 B AH0 L"]})
+    >>> lexicon = Lexicon.from_frame(table)
+    >>> lexicon.stress, lexicon.monosyllables().words
+    (('1', '10'), ('mint',))
     """
 
     words: tuple[str, ...] | None = None
     phonemes: tuple[Pronunciation, ...] | None = None
-    frequencies: NDArray[np.float64] | None = None
+    frequencies: Doubles | None = None
     name: str = "lexicon"
     notes: tuple[str, ...] = ()
-    counts: NDArray[np.float64] | None = None
+    counts: Doubles | None = None
     notation: str | None = None
     stress: tuple[str | None, ...] | None = field(default=None, kw_only=True)
     language: str | None = field(default=None, kw_only=True)
     _others: pd.DataFrame | None = field(default=None, kw_only=True)
+    # The syllable edges and spaces of the source, on which a conversion to ARPAbet depends.
+    _marked: dict[tuple[Pronunciation, str | None], str] = field(default_factory=dict, kw_only=True)
 
     def __post_init__(self) -> None:
         forms = [form for form in (self.words, self.phonemes) if form is not None]
@@ -65,14 +96,30 @@ class Lexicon:
 
     @classmethod
     def from_frame(cls, frame: pd.DataFrame, **options: Unpack[entries.Options]) -> "Lexicon":
-        """Make a lexicon of a table. The options are those of `read_lexicon` that do not concern files."""
-        lexicon = cls(**entries.interpret(frame, **options))
-        checks.within_limit("the number of different letters", len(lexicon.alphabet), limits.SYMBOLS)
-        checks.within_limit("the number of different phonemes", len(lexicon.inventory), limits.SYMBOLS)
-        return lexicon
+        """Make a lexicon of a table.
+
+        Parameters
+        ----------
+        frame : DataFrame
+        **options
+            Those of `read_lexicon` that do not concern files.
+
+        Returns
+        -------
+        Lexicon
+        """
+        return cls(**entries.interpret(frame, options))
 
     def to_frame(self) -> pd.DataFrame:
-        """The columns word, phonemes and frequency, as far as the lexicon has them, and then the others."""
+        """Give the lexicon as a table, which `from_frame` takes back.
+
+        Returns
+        -------
+        DataFrame
+            `word`, `phonemes`, `frequency` and `stress`, as far as it has them, and then its other columns.
+            Where `frequency` could be mistaken, `frequency_per_million` follows, and where the phonemes could,
+            `wordsim_notation`.
+        """
         own: dict[str, Any] = {}
         if self.words is not None:
             own["word"] = list(self.words)
@@ -89,9 +136,15 @@ class Lexicon:
             while clashes := {*own, "frequency_per_million"}.intersection(others.columns):
                 others = others.rename(columns={name: _unused(name, others) for name in clashes})
             frame = pd.concat([frame, others], axis=1)
-        if self.counts is not None and self.frequencies is not None:
+        if self.frequencies is not None and (self.counts is not None or self._is_scale_unclear):
             frame["frequency_per_million"] = self.frequencies.copy()
-        return frame
+        unclear = self.notation in ("disc", "sampa", "lexique")
+        return choices.recorded(frame, {"notation": str(self.notation)} if unclear else {})
+
+    @cached_property
+    def _is_scale_unclear(self) -> bool:
+        values = self.frequencies
+        return values is not None and bool(doubt_of_scale(values) or are_past_a_million(values))
 
     def __len__(self) -> int:
         return len(self.words or self.phonemes or ())
@@ -136,7 +189,7 @@ class Lexicon:
         return syllables.vowels(self.inventory, self.notation)
 
     @cached_property
-    def syllable_counts(self) -> NDArray[np.int64]:
+    def syllable_counts(self) -> Ints:
         """Each row's number of syllables."""
         counts = syllables.syllable_counts(self.coded("phonemes"), self.vowels)
         counts.flags.writeable = False
@@ -173,23 +226,50 @@ class Lexicon:
         return found
 
     @cached_property
+    def _rows(self) -> dict[str, list[int]]:
+        """Where each spelling stands."""
+        found: dict[str, list[int]] = {}
+        for row, word in enumerate(self.words or ()):
+            found.setdefault(word, []).append(row)
+        return found
+
+    @cached_property
     def _coded(self) -> dict[str, Coded]:
         return {}
 
     def sequences(self, form: str) -> Sequence[Sequence[str]]:
-        """Every row's "letters" or "phonemes"."""
+        """Give every row's spelling or pronunciation, or say that the lexicon has none.
+
+        Parameters
+        ----------
+        form : {"letters", "phonemes"}
+
+        Returns
+        -------
+        tuple of str, or tuple of tuples of str
+        """
         letters = checks.choice("form", form, FORMS) == "letters"
         found = self.words if letters else self.phonemes
         if found is None:
             what, column = ("spellings", "word") if letters else ("pronunciations", "phonemes")
             raise InputError(
                 f"the lexicon {self.name!r} has no {what}. Give it a column {column!r}, "
-                f"or name that column with the option {column}="
+                f"or name that column with the option {column}=",
+                options=[column],
             )
         return found
 
     def coded(self, form: str) -> Coded:
-        """Every row's "letters" or "phonemes", as positions in the alphabet or the inventory."""
+        """Code every row's letters or phonemes as positions in the alphabet or the inventory.
+
+        Parameters
+        ----------
+        form : {"letters", "phonemes"}
+
+        Returns
+        -------
+        Coded
+        """
         sequences = self.sequences(form)
         if form not in self._coded:
             coded = encode(sequences, self.alphabet if form == "letters" else self.inventory)
@@ -198,7 +278,17 @@ class Lexicon:
         return self._coded[form]
 
     def take(self, rows: ArrayLike) -> "Lexicon":
-        """The rows at these positions, or where a mask is true."""
+        """Pick rows.
+
+        Parameters
+        ----------
+        rows : array of int or bool
+            Positions, which may repeat, or a mask.
+
+        Returns
+        -------
+        Lexicon
+        """
         try:
             chosen = np.arange(len(self))[np.asarray(rows) if np.size(rows) else slice(0)].ravel()
         except IndexError as error:
@@ -215,14 +305,45 @@ class Lexicon:
         )
 
     def to_arpabet(self) -> "Lexicon":
-        """This English lexicon in ARPAbet, from IPA, DISC or SAMPA."""
+        """Convert an English lexicon from IPA, DISC or SAMPA, as items are converted for a model in ARPAbet.
+
+        Returns
+        -------
+        Lexicon
+        """
         texts = list(map(" ".join, self.sequences("phonemes")))
-        phonemes = tuple(split_phonemes(texts, ARPABET, notation=self.notation))
-        notes = (*self.notes, "Phonemes were converted to ARPAbet.")
-        return replace(self, phonemes=phonemes, stress=None, notation="arpabet", notes=notes)
+        found = matched(self._readings(range(len(self)), True), frozenset(ARPABET))
+        if found.problems:
+            raise found.refusal(texts, by_number, f"The lexicon {self.name!r} was not converted")
+        phonemes, stress = found.unmarked()
+        return replace(
+            self,
+            phonemes=tuple(phonemes),
+            stress=self.stress and tuple(stress),
+            notation="arpabet",
+            notes=(*self.notes, "Phonemes were converted to ARPAbet."),
+            _marked={},
+        )
+
+    def _readings(self, rows: Sequence[int], is_english: bool) -> Readings:
+        """Some rows as the parser of transcriptions gave them."""
+        phonemes, vowels = self.phonemes or (), frozenset(self.vowels)
+        entries = [(phonemes[row], self.stress[row] if self.stress else None) for row in rows]
+        notation = self.notation or "spaced"
+        if is_english and notation in WITHOUT_ALPHABET:
+            texts = list(map(("" if notation == "characters" else " ").join, phonemes))
+            return parse([texts[row] for row in rows], english_notation(texts))
+        marked = [self._marked.get(entry) or with_marks(*entry, vowels) for entry in entries]
+        return Readings(notation, list(range(len(marked))), marked)
 
     def to_state(self) -> State:
-        """The lexicon as JSON values and numeric arrays."""
+        """Give the lexicon as a model file stores it.
+
+        Returns
+        -------
+        dict
+            JSON values and numeric arrays.
+        """
         others = () if self._others is None else self._others.items()
         return {
             "name": self.name,
@@ -238,8 +359,20 @@ class Lexicon:
         }
 
     @classmethod
-    def from_state(cls, state: State) -> "Lexicon":
-        """The reverse of `to_state`."""
+    def from_state(cls, state: "State | Lexicon") -> "Lexicon":
+        """Make a lexicon of what `to_state` gave.
+
+        Parameters
+        ----------
+        state : dict or Lexicon
+            A lexicon comes back as it is, so that a pool's members can share one.
+
+        Returns
+        -------
+        Lexicon
+        """
+        if isinstance(state, Lexicon):
+            return state
         for name in ("notes", "words", "phonemes"):
             if state[name] is not None and (
                 type(state[name]) is not list or set(map(type, state[name])) - {str}
@@ -249,6 +382,11 @@ class Lexicon:
             None if state[name] is None else stored_array(state, name, np.float64, [None])
             for name in ("frequencies", "counts")
         )
+        stress = state.get("stress")
+        if stress is not None and any(
+            pattern is not None and str(pattern).strip("012") for pattern in set(stress)
+        ):
+            raise InputError("the lexicon's stress is not a list of digits")
         others = [stored_column(column) for column in state["columns"]]
         return cls(
             state["words"] and tuple(state["words"]),
@@ -258,17 +396,10 @@ class Lexicon:
             tuple(state["notes"]),
             counts,
             state["notation"] and checks.choice("notation", state["notation"], NOTATIONS),
-            stress=state.get("stress") and tuple(state["stress"]),
+            stress=stress and tuple(stress),
             language=state.get("language"),
             _others=pd.concat(others, axis=1) if others else None,
         )
-
-
-def as_lexicon(source: Lexicon | pd.DataFrame | Iterable[str], column: str = "word") -> Lexicon:
-    """A lexicon as it is, or one made of a table, or of a list of strings that becomes `column`."""
-    if isinstance(source, Lexicon):
-        return source
-    return Lexicon.from_frame(source if isinstance(source, pd.DataFrame) else entries.listed(source, column))
 
 
 def _unused(name: str, frame: pd.DataFrame) -> str:

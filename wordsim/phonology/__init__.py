@@ -1,8 +1,8 @@
 """Alphabets, transcriptions, syllables and stress. It knows no files."""
 
-from wordsim.phonology.notation import ARPABET, IPA_VOWELS, NON_SYLLABIC, TIES, is_arpabet, to_ipa
+from wordsim.phonology.notation import ARPABET, IPA_VOWELS, NON_SYLLABIC, TIES, is_arpabet, is_vowel, to_ipa
 from wordsim.phonology.spellings import fold_spellings
-from wordsim.phonology.syllables import is_vowel, syllable_counts, vowels
+from wordsim.phonology.syllables import syllable_counts, vowels
 from wordsim.phonology.symbols import Coded, Place, Pronunciation, encode, shown
 
 __all__ = [

@@ -1,79 +1,148 @@
-"""Phoneme alphabets: ARPAbet, IPA, CELEX's DISC and SAMPA, and how English passes between them."""
+"""The notations in which phonemes are written: each one's signs, its marks and its vowels."""
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 
 
-def _table(text: str) -> dict[str, str]:
+def symbol_table(text: str) -> dict[str, str]:
+    """Entries parted by commas, each a symbol and then what it stands for."""
     return {entry.split()[0]: " ".join(entry.split()[1:]) for entry in text.split(",")}
 
 
-ARPABET_IPA = _table(
+ARPABET_IPA = symbol_table(
     "AA ɑ, AE æ, AH ʌ, AO ɔ, AW aʊ, AY aɪ, B b, CH t͡ʃ, D d, DH ð, EH ɛ, ER ɝ, EY eɪ, F f, G ɡ, HH h, IH ɪ,"
     "IY i, JH d͡ʒ, K k, L l, M m, N n, NG ŋ, OW oʊ, OY ɔɪ, P p, R ɹ, S s, SH ʃ, T t, TH θ, UH ʊ, UW u, V v,"
     "W w, Y j, Z z, ZH ʒ"
 )
 ARPABET = tuple(ARPABET_IPA)
 # Symbols of the wider ARPAbet that CMUdict does without.
-WIDER_ARPABET = _table("AX AH, AXR ER, IX IH, UX UW, DX T, EL AH L, EM AH M, EN AH N, NX N, WH W, H HH")
-ARPABET_VOWELS = frozenset(symbol for symbol in [*ARPABET, "AX", "AXR", "IX", "UX"] if symbol[0] in "AEIOU")
+WIDER_ARPABET = symbol_table("AX AH, AXR ER, IX IH, UX UW, DX T, EL AH L, EM AH M, EN AH N, NX N, WH W, H HH")
+ARPABET_VOWELS = frozenset(symbol for symbol in [*ARPABET, *WIDER_ARPABET] if symbol[0] in "AEIOU")
 IPA_VOWELS = frozenset("iyɨʉɯuɪʏʊeøɘɵɤoəɛœɜɞʌɔæɐaɶɑɒɚɝᵻᵿ")
 TIES = "\u0361\u035c"
 NON_SYLLABIC = "\u032f"
+# eSpeak joins the letters of one phoneme with this invisible sign.
+JOINER = "\u200d"
+# English, Dutch and German share DISC without a clash. C, F, H and P are its syllabic consonants.
+DISC_VOWELS = frozenset("IE{VQU@i#$u123456789cq0~aeoyAOY!()*<|}/&^KLMWBXCFHP")
+SAMPA_VOWELS = frozenset("aeiouyAEIOUYVQM@{}&1236789")
+LEXIQUE_VOWELS = frozenset("aeiouyEO@§°12359")
 
-_CONSONANTS = {letter: letter.upper() for letter in "bdfgklmnprstvwz"} | _table("h HH, j Y, x K")
-_ASCII = _CONSONANTS | _table(
-    "N NG, T TH, D DH, S SH, Z ZH, I IH, E EH, { AE, V AH, Q AA, U UH, @ AH, i IY, u UW"
-)
-# English in each notation, as CMUdict would write it.
-ENGLISH = {
-    "ipa": _CONSONANTS
-    | {ipa.replace(TIES[0], ""): symbol for symbol, ipa in ARPABET_IPA.items()}
-    | _table(
-        """ə AH, ɐ AH, ɒ AA, a AE, aː AA, o OW, oː AO, oɹ AO R, eː EY, ɨ IH, ᵻ IH, ʉ UW, ɚ ER, ɜ ER, ɜɹ ER,
-        ɝɹ ER, əɹ ER, əʊ OW, ʌɪ AY, ɑɪ AY, ɑʊ AW, oɪ OY, ai AY, au AW, ei EY, ou OW, ɔi OY, ɪə IH R, ɛə EH R,
-        eə EH R, ʊə UH R, ɪəɹ IH R, ɛəɹ EH R, eəɹ EH R, ʊəɹ UH R, ɫ L, ɾ T, ʔ T, ʍ W, ʧ CH, ʤ JH, ɦ HH, ɱ M,
-        ɻ R, l̩ AH L, ɫ̩ AH L, m̩ AH M, n̩ AH N, ŋ̩ AH NG, ɹ̩ ER"""
-    ),
-    "disc": _ASCII
-    | _table(
-        "J CH, _ JH, R R, # AA, $ AO, 3 ER, 1 EY, 2 AY, 4 OY, 5 OW, 6 AW, 7 IH R, 8 EH R, 9 UH R, C AH NG,"
-        "F AH M, H AH N, P AH L, c AE N, q AA N, 0 AE N, ~ AO N, 3r ER, 3R ER, @r ER, @R ER,"
-        "7r IH R, 7R IH R, 8r EH R, 8R EH R, 9r UH R, 9R UH R"
-    ),
-    "sampa": _ASCII
-    | _table(
-        r"""tS CH, dZ JH, a AE, A AA, O AO, o OW, or AO R, 3 ER, 3` ER, @` ER, 3r ER, @r ER, r\ R, r` R,
-        eI EY, aI AY, OI OY, aU AW, oU OW, @U OW, I@ IH R, e@ EH R, E@ EH R, U@ UH R, l= AH L, m= AH M,
-        n= AH N, 4 T, ? T, 5 L, W W"""
-    ),
-}
-DISC_VOWELS = frozenset("IE{VQU@i#$u3123456789cq0~aeoyAO")
+# What the marks of every notation become. No transcription may hold these control characters.
+PRIMARY, SECONDARY, UNSTRESSED, BREAK = MARKS = "\x01", "\x02", "\x03", "\x04"
+
+_NASALS = "ᵐᶬⁿᶯᶮᵑᶰ"
+_MODIFIERS = "\u02b0-\u02c7\u02c9-\u02cb\u02cd-\u02e4\u02ec-\u02ff\u0300-\u035b\u035d-\u0360\u0362-\u036f\u1d2c-\u1d61\u1d9b-\u1dffⁿ⁽⁾'"  # fmt: skip
+_TONES = "˥-˩⁰¹²³⁴-⁹⁻0-9↗↘ꜛꜜ"
+_LETTERS = "a-zæðøħŋœβθχǀ-ǃⱱᵻᵿ\u0250-\u02af"
+# A raised nasal before a consonant belongs to that consonant.
+_PRENASAL = f"[{_NASALS}](?=[{_LETTERS}])(?![{''.join(sorted(IPA_VOWELS))}])"
+
+
+@dataclass(frozen=True)
+class Notation:
+    """How a notation is read. `signs` is a character class, and the other strings are patterns."""
+
+    description: str
+    signs: str
+    # One phoneme of an unspaced transcription is a letter and what follows it.
+    letter: str
+    following: str
+    marks: Mapping[str, str]
+    between_readings: str
+    is_vowel: Callable[[str], bool]
 
 
 def is_vowel(symbol: str) -> bool:
-    """Whether an ARPAbet or IPA symbol is a vowel or a diphthong."""
+    """Tell whether an ARPAbet or IPA symbol carries a syllable: a vowel, diphthong or syllabic consonant.
+
+    Parameters
+    ----------
+    symbol : str
+
+    Returns
+    -------
+    bool
+    """
     if symbol.rstrip("012") in ARPABET_VOWELS:
         return True
     letters = unicodedata.normalize("NFD", symbol)
-    return bool(IPA_VOWELS.intersection(letters[:1])) and letters[1:2] != NON_SYLLABIC
+    sounded = re.sub(f".[\u0300-\u036f]*[{NON_SYLLABIC}\u0311]", "", letters)
+    return not IPA_VOWELS.isdisjoint(sounded) or "\u0329" in letters or "\u030d" in letters
 
 
-def vowels(inventory: Iterable[str]) -> tuple[str, ...]:
-    """The vowels of an inventory in ARPAbet, IPA, DISC, SAMPA or Lexique's code."""
-    symbols = tuple(inventory)
-    if is_arpabet(symbols) or has_ipa_letters("".join(symbols)):
-        return tuple(filter(is_vowel, symbols))
-    if {"§", "°"}.intersection(symbols):
-        return tuple(symbol for symbol in symbols if symbol in set("aeiouyEO@§°12359"))
-    # In SAMPA, which has symbols of several characters, 4 and 5 are consonants.
-    consonants = {"4", "5"} if any(len(symbol) > 1 for symbol in symbols) else set()
-    return tuple(symbol for symbol in symbols if symbol[0] in DISC_VOWELS - consonants or is_vowel(symbol))
+def _is_sampa_vowel(symbol: str) -> bool:
+    return "=" in symbol or (symbol[0] in SAMPA_VOWELS and symbol[1:3] != "_^" and symbol != "M\\")
+
+
+def _is_plain_vowel(symbol: str) -> bool:
+    return is_vowel(symbol.lower()) or symbol[0] in "@{}&^αεηιουωаеёиоуыэюя"
+
+
+_ANY = r"^\x00-\x08"
+_SYLLABLES = {".": BREAK, "-": BREAK}
+NOTATIONS = {
+    "arpabet": Notation(
+        "ARPAbet", "A-Z012", r"\S", "", _SYLLABLES, r"[,;|~/\[\]]", ARPABET_VOWELS.__contains__
+    ),
+    "ipa": Notation(
+        "IPA",
+        _LETTERS + _MODIFIERS + _TONES + TIES + JOINER,
+        f"[{_TONES}]+|[{_MODIFIERS}]*[{_LETTERS}]",
+        f"(?:[{TIES}{JOINER}][{_LETTERS}]|(?!{_PRENASAL})[{_MODIFIERS}])*",
+        {"ˈ": PRIMARY, "ˌ": SECONDARY, "·": BREAK, "‿": BREAK, "‖": BREAK, **_SYLLABLES},
+        r"[,;|~/\[\]⟨⟩]|(?<=\S\S) or (?=\S\S)",
+        is_vowel,
+    ),
+    "disc": Notation(
+        "DISC",
+        re.escape("".join(sorted(DISC_VOWELS)) + "pbtdkgNmnlrfvTDszSZjxhwJ_RG+="),
+        r"\S",
+        "",
+        {"'": PRIMARY, '"': SECONDARY, "-": BREAK},
+        "[,;]",
+        DISC_VOWELS.__contains__,
+    ),
+    "sampa": Notation(
+        "SAMPA",
+        r"A-Za-z0-9@{}&?`\\=:~_^<>'",
+        r"tS|dZ|[aeO]I|[ao@]U|[A-Za-z0-9@{}&?]",
+        r"(?:[`\\=:~']|_\S)*",
+        {'"': PRIMARY, "ˈ": PRIMARY, "%": SECONDARY, "$": BREAK, **_SYLLABLES},
+        r"[,;|/\[\]]| ~ ",
+        _is_sampa_vowel,
+    ),
+    "lexique": Notation(
+        "Lexique's code",
+        "aeiouyEO@§°12359jw8pbtdkgfvszSZmnNlRxG",
+        r"\S",
+        "",
+        _SYLLABLES,
+        r"[,;|~/\[\]]",
+        LEXIQUE_VOWELS.__contains__,
+    ),
+    "characters": Notation(
+        "one character a phoneme", _ANY, r"\S", "[\u0300-\u036f]*", {}, "[,;]| [|~/] ", _is_plain_vowel
+    ),
+    "spaced": Notation("symbols between spaces", _ANY, r"\S+", "", {}, r"[,;|]| [~/] ", _is_plain_vowel),
+}
+# These say how a transcription is cut, and nothing of what its symbols mean.
+WITHOUT_ALPHABET = ("characters", "spaced")
 
 
 def to_ipa(phonemes: str | Sequence[str]) -> tuple[str, ...]:
-    """One pronunciation in IPA, from ARPAbet. Any other notation comes back as it is."""
+    """Write one ARPAbet pronunciation in IPA. Any other notation comes back as it is.
+
+    Parameters
+    ----------
+    phonemes : str or sequence of str
+
+    Returns
+    -------
+    tuple of str
+    """
     symbols = phonemes.split() if isinstance(phonemes, str) else phonemes
     plain = [symbol.rstrip("012") for symbol in symbols]
     return (
@@ -82,7 +151,16 @@ def to_ipa(phonemes: str | Sequence[str]) -> tuple[str, ...]:
 
 
 def is_arpabet(symbols: Iterable[str]) -> bool:
-    """Whether every symbol is ARPAbet, with or without stress."""
+    """Tell whether every symbol is ARPAbet, with or without stress.
+
+    Parameters
+    ----------
+    symbols : iterable of str
+
+    Returns
+    -------
+    bool
+    """
     return all(
         symbol in ARPABET_IPA
         or symbol in WIDER_ARPABET
@@ -93,4 +171,4 @@ def is_arpabet(symbols: Iterable[str]) -> bool:
 
 def has_ipa_letters(text: str) -> bool:
     """Whether text has a sign that the IPA has and the one-character codes lack."""
-    return not text.isascii() and re.search("[æðøŋœθβχç\u0250-\u036f]", text) is not None
+    return not text.isascii() and re.search("[æðøŋœθβχçᵐⁿᵑ\u0250-\u036f]", text) is not None

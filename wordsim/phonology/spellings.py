@@ -7,12 +7,14 @@ from collections.abc import Iterable
 # Joiners are left inside a word, where Persian and the Indic scripts spell with them.
 _NEVER_SPELLED = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
 _EDGES = re.compile(r"^[\s\u200c\u200d]+|[\s\u200c\u200d]+$")
+# Pronouncing dictionaries number a word's further entries.
+_VARIANT = re.compile(r"(?<=\S)\(\d+\)\s*$")
 # In these languages, the capital I has no dot in lower case.
 _DOTLESS_I = ("tr", "az")
 
 
 def fold_spellings(words: Iterable[str], language: str | None = None) -> list[str]:
-    """Write spellings as a lexicon keeps them: lower case, NFC, and without invisible signs.
+    """Write spellings as a lexicon keeps them: lower case, NFC, with no invisible signs or variant number.
 
     Parameters
     ----------
@@ -30,6 +32,7 @@ def fold_spellings(words: Iterable[str], language: str | None = None) -> list[st
     (['cat', "don't"], ['kız'])
     """
     dotless = language in _DOTLESS_I
+    words = [_VARIANT.sub("", word) if ")" in word else word for word in words]
     return [
         word.strip().lower() if word.isascii() and not dotless else _folded(word, dotless) for word in words
     ]

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable
 from functools import lru_cache
 
 import numpy as np
@@ -10,17 +10,6 @@ import pandas as pd
 
 from wordsim.errors import InputError, listing
 
-# The best name comes first.
-WORD_NAMES = (
-    *("word", "words", "spelling", "orthography", "ortho", "orth", "wordform", "nonword", "nonwords"),
-    *("pseudoword", "pseudowords", "letterstring", "string", "wort", "woord", "mot", "palabra"),
-    *("stimulus", "stimuli", "stim", "item", "items", "target", "headword", "lemma"),
-)
-PHONEME_NAMES = (
-    *("phonemes", "pronunciation", "pron", "phon", "phono", "phonology", "phones", "transcription"),
-    *("arpabet", "ipa", "disc", "phondisc", "phonstrsdisc", "sampa", "xsampa", "phoneme", "phonetic"),
-    *("phonemic", "pronunciations", "phonetictranscription", "aussprache", "uitspraak"),
-)
 # What spreadsheets, R, SQL and the English Lexicon Project write for a missing value.
 MISSING = frozenset({"", "#", "NA", "N/A", "n/a", "#N/A", "NULL", "NaN", "None", "-", "–", "—", "."})
 
@@ -45,30 +34,21 @@ def find(frame: pd.DataFrame, names: Iterable[str]) -> Hashable | None:
     return None
 
 
-def role(frame: pd.DataFrame, name: str) -> Hashable | None:
-    """The "word" or "phonemes" column: the one named when the file was read, else one with a usual name."""
-    if name in frame.attrs and frame.attrs[name] in frame.columns:
-        chosen: Hashable = frame.attrs[name]
-        return chosen
-    names = list(WORD_NAMES if name == "word" else PHONEME_NAMES)
-    # Beside others, a column "item" or "phonemes" may hold the items' numbers or lengths.
-    while (label := find(frame, names)) is not None and frame.shape[1] > 1 and _counts(frame, label):
-        names.remove(key(label))
-    return label
-
-
-def _counts(frame: pd.DataFrame, label: Hashable) -> bool:
-    cells = [str(cell).strip() for cell in frame[label].array[:: len(frame) // 50 + 1].tolist()]
-    filled = [cell for cell in cells if cell not in MISSING and cell != "nan"]
-    return bool(filled) and all(re.fullmatch(r"\d+(\.0)?", cell) for cell in filled)
+def sample(frame: pd.DataFrame, column: Hashable, size: int = 200) -> list[str]:
+    """Up to about `size` of a column's cells that are not missing, from all over it, as text."""
+    cells = frame[column].array
+    texts = (str(cell).strip() for cell in cells[:: len(cells) // size + 1].tolist() if not _is_missing(cell))
+    return [text for text in texts if text not in MISSING]
 
 
 def named(frame: pd.DataFrame, column: Hashable) -> Hashable:
     """The column that the user asked for: by its name, in any case, or by its number from 1."""
     labels: list[Hashable] = list(frame.columns)
-    if not isinstance(column, bool) and labels.count(column) == 1:
-        return column
-    found = find(frame, [key(str(column))])
+    if len(exact := [label for label in labels if str(label) == str(column)]) == 1 and (
+        isinstance(column, str) or column in labels
+    ):
+        return exact[0]
+    found = None if isinstance(column, int) else find(frame, [key(str(column))])
     if found is not None:
         return found
     if str(column).isdecimal() and 1 <= int(str(column)) <= len(labels):
@@ -80,7 +60,9 @@ def named(frame: pd.DataFrame, column: Hashable) -> Hashable:
 
 def texts(frame: pd.DataFrame, column: Hashable) -> list[str]:
     """A column's cells as NFC text without stray spaces. An empty cell is the empty string."""
-    values = frame[column].tolist()
+    if isinstance(cells := frame[column], pd.DataFrame):
+        raise InputError(f"{source(frame)} has several columns {column!r}. Rename or remove all but one")
+    values = cells.tolist()
     if set(map(type, values)) - {str}:
         values = [_text(frame, column, row, value) for row, value in enumerate(values)]
     joined = "".join(values)
@@ -89,14 +71,6 @@ def texts(frame: pd.DataFrame, column: Hashable) -> list[str]:
             values = [value.replace("\u200b", "").replace("\ufeff", "") for value in values]
         values = [unicodedata.normalize("NFC", value.replace("\xa0", " ")) for value in values]
     return list(map(str.strip, values))
-
-
-def lower_case(words: Sequence[str]) -> list[str]:
-    """Spellings as a lexicon keeps them."""
-    lowered = list(map(str.lower, words))
-    if "".join(lowered).isascii():
-        return lowered
-    return [unicodedata.normalize("NFC", word.replace("’", "'")) for word in lowered]
 
 
 def source(frame: pd.DataFrame) -> str:
@@ -108,8 +82,8 @@ def place(frame: pd.DataFrame | None, *rows: int) -> str:
     """Where rows stand: their file and lines if they were read from one, else their numbers from 1."""
     plural = "s" if len(rows) > 1 else ""
     if frame is None or frame.index.name != "line":
-        return f"row{plural} {listing(row + 1 for row in rows)}"
-    return f"{source(frame)}, line{plural} {listing(frame.index[list(rows)])}"
+        return f"row{plural} {listing((row + 1 for row in rows), 20)}"
+    return f"{source(frame)}, line{plural} {listing(frame.index[list(rows)], 20)}"
 
 
 def _text(frame: pd.DataFrame, column: Hashable, row: int, value: object) -> str:
@@ -117,6 +91,10 @@ def _text(frame: pd.DataFrame, column: Hashable, row: int, value: object) -> str
         return " ".join(value)
     if isinstance(value, str | bool):
         return str(value)
-    if value is None or value is pd.NA or (isinstance(value, float) and np.isnan(value)):
+    if _is_missing(value):
         return ""
     raise InputError(f"{place(frame, row)}: the column {column!r} must hold text, not {value!r}")
+
+
+def _is_missing(value: object) -> bool:
+    return value is None or value is pd.NA or (isinstance(value, float) and value != value)

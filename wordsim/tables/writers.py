@@ -5,7 +5,6 @@ import io
 import math
 import re
 import sys
-import warnings
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +12,7 @@ import pandas as pd
 
 from wordsim._core import checks
 from wordsim._core.files import FilePath, atomic_write
-from wordsim.errors import InputError, WordsimWarning, listing
+from wordsim.errors import InputError, listing, warn
 from wordsim.tables.numerals import is_number
 
 # What `write_table` puts an apostrophe before.
@@ -24,7 +23,17 @@ WORKBOOK_ROWS, WORKBOOK_COLUMNS, WORKBOOK_CELL = 1_048_575, 16_384, 32_767
 
 
 def table_format(path: FilePath) -> str:
-    """The suffix that decides how `write_table` writes this path."""
+    """Tell how `write_table` would write a path, or refuse it.
+
+    Parameters
+    ----------
+    path : path
+
+    Returns
+    -------
+    str
+        ".csv", ".tsv", ".txt" or ".xlsx".
+    """
     name = Path(path).name.lower()
     suffix = Path(name.removesuffix(".gz")).suffix or (".csv" if name.endswith(".gz") else "")
     if suffix not in (*DELIMITERS, ".xlsx"):
@@ -33,7 +42,14 @@ def table_format(path: FilePath) -> str:
 
 
 def write_table(frame: pd.DataFrame, path: FilePath) -> None:
-    """Write a table without its index, atomically, as .csv, .tsv or .xlsx, gzipped if .gz follows."""
+    """Write a table without its index, atomically, so that no spreadsheet runs its text as a formula.
+
+    Parameters
+    ----------
+    frame : DataFrame
+    path : path
+        It ends in .csv, .tsv or .xlsx, and is gzipped if .gz follows.
+    """
     if not isinstance(frame, pd.DataFrame):
         raise InputError(f"expected a DataFrame, not {frame!r:.60}. A Lexicon has to_frame()")
     suffix = table_format(path)
@@ -66,11 +82,9 @@ def print_table(frame: pd.DataFrame) -> None:
 
 def _warn_of(escaped: list[str], target: FilePath) -> None:
     if escaped:
-        warnings.warn(
+        warn(
             f"{target}: an apostrophe was put before text that a spreadsheet would run as a formula "
-            f"({listing(map(repr, escaped), 3)}). wordsim removes it on reading",
-            WordsimWarning,
-            stacklevel=3,
+            f"({listing(map(repr, escaped), 3)}). wordsim removes it on reading"
         )
 
 

@@ -1,0 +1,88 @@
+"""Telling which notation a column of transcriptions is in. Single cells can often be read in several."""
+
+import re
+from collections.abc import Sequence
+
+from wordsim.phonology.notation import ARPABET, ARPABET_VOWELS, has_ipa_letters, is_arpabet
+
+_UNSPACED_ARPABET = re.compile(f"(?=.*[AEIOU])(?:(?:{'|'.join(ARPABET)})[012]?)+")
+# Length marks, diacritics and digits of stress or tone do not make a symbol longer.
+_NO_LETTER = re.compile("[\\W\\d_\u02b0-\u02ff\u1d2c-\u1dbfⁿ]")
+
+
+def detect(texts: Sequence[str]) -> str:
+    """The notation of a column."""
+    filled = list(filter(None, texts))
+    sample = filled[:: len(filled) // 2000 + 1]
+    signs = "".join(filled)
+
+    def common(pattern: str) -> bool:
+        return 10 * sum(map(bool, map(re.compile(pattern).search, sample))) > len(sample)
+
+    if _mostly_arpabet(sample):
+        return "arpabet"
+    if has_ipa_letters(signs):
+        return "ipa"
+    if "§" in signs or "°" in signs:
+        return "lexique"
+    spaced = is_spaced(sample)
+    if not common(r"""(?<!\S)['"%]|(?<!\S)[.-](?!\S)""" if spaced else """['`=:%."-]"""):
+        return "spaced" if spaced else "characters"
+    if not re.search(r"[^a-zà-ÿ\s'.:/\[\],-]", signs):
+        return "ipa"
+    return "sampa" if common(r"[^\s']{2}" if spaced else "[`:%.]|^[^']*[\"=][^']*$") else "disc"
+
+
+def inventory_notation(symbols: Sequence[str]) -> str:
+    """The notation whose vowels suit an inventory that came without one."""
+    signs = "".join(symbols)
+    if is_arpabet(symbols):
+        return "arpabet"
+    if has_ipa_letters(signs):
+        return "ipa"
+    if "§" in signs or "°" in signs:
+        return "lexique"
+    if len(signs) > len(symbols):
+        return "sampa" if re.search(r"[@{:`\\]|\b[2369]", " ".join(symbols)) else "spaced"
+    if not signs.isascii():
+        return "characters"
+    return "disc" if re.search(r"[#$_|!()*<^14-7]", signs) else "sampa"
+
+
+def is_spaced(texts: Sequence[str]) -> bool:
+    """Whether spaces part the phonemes, rather than the words of a few phrases."""
+    sample = texts[:: len(texts) // 2000 + 1]
+    pieces = " ".join(text for text in sample if " " in text).split()
+    short = sum(len(piece) <= 2 or len(_NO_LETTER.sub("", piece)) <= 2 for piece in pieces)
+    return 2 * short > len(pieces) > len(sample) / 2
+
+
+def looks_transcribed(text: str) -> bool:
+    """Whether a cell, taken alone, looks like phonemes and not like a spelling or a column's name."""
+    pieces = text.split()
+    return (
+        (
+            len(pieces) > 1
+            and sum(len(_NO_LETTER.sub("", piece)) for piece in pieces) <= 2 * len(pieces) - 1
+            and any(map(str.isalpha, text))
+        )
+        or re.search(r"[\u0250-\u02b8\u02c8-\u02e4æθŋ]|^/.+/$|^\[.+\]$|^([AEIOU][A-Z][012]? ?)+[012]$", text)
+        is not None
+        or (len(pieces) > 1 and is_arpabet(pieces))
+    )
+
+
+def _mostly_arpabet(sample: Sequence[str]) -> bool:
+    """It goes by the vowels, since most codes share ARPAbet's consonants. One slip does not change it."""
+    pieces = re.findall(r"[^\s/\[\].,;|~-]+", " ".join(sample))
+    voiced = [piece for piece in pieces if re.search("[^B-DF-HJ-NP-TV-Zb-df-hj-np-tv-z]", piece)]
+    if not voiced:
+        return is_arpabet(pieces) or (is_arpabet(map(str.upper, pieces)) and max(map(len, pieces)) > 1)
+    others = [
+        piece
+        for piece in voiced
+        if piece.upper().rstrip("012") not in ARPABET_VOWELS and not _UNSPACED_ARPABET.fullmatch(piece)
+    ]
+    # Other codes with digits have tones, and those in lower case may have ao, ey or ow by chance.
+    strict = any(piece[-1].isdigit() or piece.islower() for piece in others)
+    return len(others) <= (0.1 if strict else 0.5) * len(voiced)

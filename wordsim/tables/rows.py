@@ -1,0 +1,64 @@
+"""What the readers of each kind of file hand on: rows of cells, and what to look for in them."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field
+
+from wordsim._core import checks
+from wordsim.tables import columns
+
+# How far down a header is looked for, and how many lines show a file's layout.
+TOP, SAMPLE = 50, 1000
+# A file at these limits is read within 4 GB.
+MOST_BYTES, MOST_LINES, MOST_CELLS, MOST_COLUMNS = 200_000_000, 5_000_000, 25_000_000, 16_384
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """What the caller knows of a file's subject. Names are as `columns.key` gives them."""
+
+    names: Collection[str]
+    # The names that are a header even above a bare list, where any other could be its first entry.
+    list_names: Collection[str]
+    # The names of columns whose cells have spaces in them.
+    spaced_names: Collection[str]
+    # Whether a cell can only be data of such a column, and no name or spelling.
+    is_data: Callable[[str], bool]
+
+    def places(self, row: Sequence[str]) -> list[int]:
+        """Where a row has known names."""
+        return [place for place, cell in enumerate(row) if cell and columns.key(cell) in self.names]
+
+
+@dataclass
+class Rows:
+    """The cells of a file's rows that are not empty, and the lines on which they start."""
+
+    cells: list[list[str]]
+    lines: list[int]
+    delimiter: str | None = None
+    notes: list[str] = field(default_factory=list)
+    # A layout such as CELEX's names its own columns, and implies some options for reading them.
+    labels: list[str] | None = None
+    implied: dict[str, object] = field(default_factory=dict)
+
+    def drop_first(self, count: int, what: str) -> None:
+        """Leave out rows at the top, with a note that says what they were taken for."""
+        if count:
+            first, last = self.lines[0], self.lines[count - 1]
+            self.notes.append(
+                f"Took {f'lines {first} to {last}' if count > 1 else f'line {first}'} for {what}."
+            )
+            del self.cells[:count], self.lines[:count]
+
+
+def non_empty(cells: list[list[str]], lines: Sequence[int] | None = None) -> Rows:
+    """The rows that hold anything. Without `lines`, they are numbered from 1."""
+    kept = [row for row, text in enumerate(map("".join, cells)) if text and not text.isspace()]
+    lines = lines or range(1, len(cells) + 1)
+    return Rows(list(map(cells.__getitem__, kept)), list(map(lines.__getitem__, kept)))
+
+
+def check_size(source: str, lines: int, cells: int) -> None:
+    """Refuse a table that would not fit in memory."""
+    checks.within_limit(f"the number of lines in {source}", lines, MOST_LINES)
+    checks.within_limit(f"the number of cells in {source}", cells, MOST_CELLS)

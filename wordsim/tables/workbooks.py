@@ -1,0 +1,103 @@
+"""The rows of .xlsx, .xls and .ods workbooks."""
+
+import datetime
+import io
+import re
+import zipfile
+from typing import Any
+
+from wordsim._core import checks
+from wordsim.errors import InputError, listing
+from wordsim.tables.rows import MOST_BYTES, MOST_CELLS, TOP, Rows, Vocabulary, check_size, non_empty
+
+ZIP = b"PK\x03\x04"
+SIGNATURES = (ZIP, b"\xd0\xcf\x11\xe0")
+
+
+def workbook_rows(
+    data: bytes, source: str, sheet: str | int | None, skipped: int, vocabulary: Vocabulary
+) -> Rows:
+    """The rows of the sheet that was asked for, or of the one visible sheet that holds a table."""
+    from python_calamine import CalamineWorkbook, SheetVisibleEnum
+
+    try:
+        if data.startswith(ZIP):
+            _check_extent(data, source)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        titles = [page.name for page in book.sheets_metadata if page.visible == SheetVisibleEnum.Visible]
+        if sheet is not None:
+            numbered = {str(number): title for number, title in enumerate(book.sheet_names, 1)}
+            titles = (
+                [str(sheet)]
+                if str(sheet) in book.sheet_names
+                else [numbered[key] for key in {str(sheet)} & {*numbered}]
+            )
+        sheets = {
+            title: _rows(book.get_sheet_by_name(title, load_merged_cells=False), source, skipped)
+            for title in titles
+        }
+    except InputError:
+        raise
+    # Damage surfaces as almost any error of zipfile or the workbook's parser.
+    except Exception as error:
+        raise InputError(f"{source} is no readable workbook ({error}). Save it as .xlsx or .csv") from error
+    filled = [title for title, rows in sheets.items() if rows.cells]
+    # A sheet of remarks has no known names, and no more than a few lines.
+    tables = [
+        title
+        for title in filled
+        if len(sheets[title].cells) > TOP or any(map(vocabulary.places, sheets[title].cells))
+    ] or filled
+    if len(tables) != 1:
+        problem = (
+            "several sheets of data"
+            if tables
+            else "no data" + (f" in a sheet {sheet!r}" * (sheet is not None))
+        )
+        raise InputError(
+            f"{source} has {problem}. Choose one of {listing(map(repr, book.sheet_names))} with sheet=",
+            options=["sheet"],
+        )
+    sheets[tables[0]].notes += [f"Read the sheet {tables[0]!r}."] * (len(filled) > 1)
+    return sheets[tables[0]]
+
+
+def _check_extent(data: bytes, source: str) -> None:
+    """The parser takes memory for the whole rectangle around a sheet's cells, and cannot be stopped."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        size = sum(part.file_size for part in archive.infolist())
+        checks.within_limit(
+            f"the unpacked size of {source} (a .csv file may hold more)", size, 3 * MOST_BYTES
+        )
+        for name in archive.namelist():
+            if re.fullmatch(r"xl/worksheets/[^/]+\.xml", name):
+                text = archive.read(name)
+                far = {column for column in re.findall(rb' r="([A-Z]{2,3})\d+"[^>/]*>', text)}
+                column = max(far, key=lambda letters: (len(letters), letters), default=b"Z").decode()
+                width = sum(26**place * (ord(letter) - 64) for place, letter in enumerate(reversed(column)))
+                last_value = max(text.rfind(b"v>"), text.rfind(b"is>"), 0)
+                row = re.match(rb' r="[A-Z]*(\d+)', text[max(text.rfind(b' r="', 0, last_value), 0) :][:40])
+                if far and row and width * int(row[1]) > MOST_CELLS:
+                    raise InputError(
+                        f"{source} has cells as far as column {column} and row {int(row[1]):,}, which is past the "
+                        f"limit of {MOST_CELLS:,} cells. Delete what lies outside the table, or save it as .csv"
+                    )
+
+
+def _rows(page: Any, source: str, skipped: int) -> Rows:
+    check_size(source, page.height, page.height * page.width)
+    cells = [
+        [cell if type(cell) is str else _text(cell) for cell in row]
+        for row in page.to_python(skip_empty_area=False, preserve_errors=True)[skipped:]
+    ]
+    return non_empty(cells, range(skipped + 1, skipped + len(cells) + 1))
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, float):
+        return str(int(value)) if value.is_integer() and abs(value) < 1e15 else repr(value)
+    if isinstance(value, int | datetime.date | datetime.time | datetime.timedelta):
+        # Excel turns the words true and false into flags.
+        return str(value).upper() if isinstance(value, bool) else str(value)
+    # What is left is an error, such as #NAME?.
+    return str(value.value)
