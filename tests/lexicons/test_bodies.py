@@ -59,6 +59,7 @@ def test_a_lexicon_gives_what_it_can():
     assert list(measures(pd.DataFrame({"phonemes": ["K AE T"]}))) == [
         "phonemes",
         "phoneme_count",
+        "syllable_count",
         "phonological_n",
     ]
     dutch = word_classes(ws.lexicons.dutch())

@@ -1,5 +1,6 @@
 """The words that a model learns or knows."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
@@ -387,6 +388,8 @@ class Lexicon:
             pattern is not None and str(pattern).strip("012") for pattern in set(stress)
         ):
             raise InputError("the lexicon's stress is not a list of digits")
+        # Format 1 has the language only in a note.
+        noted = re.search(r"wordfreq's for the language '(\w+)'", " ".join(state["notes"]))
         others = [stored_column(column) for column in state["columns"]]
         return cls(
             state["words"] and tuple(state["words"]),
@@ -397,7 +400,7 @@ class Lexicon:
             counts,
             state["notation"] and checks.choice("notation", state["notation"], NOTATIONS),
             stress=stress and tuple(stress),
-            language=state.get("language"),
+            language=state.get("language", noted and noted[1]),
             _others=pd.concat(others, axis=1) if others else None,
         )
 
