@@ -2,8 +2,11 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 SOURCES = pyproject.toml setup.py $(wildcard csrc/* wordsim/_kernels/*.pyx wordsim/_kernels/*.pxd)
+# Longest first. A processor with AVX-512 has run those routines in every other check.
+RELEASE_CHECKS = check-windows release-tests check-oldest check-newest check-neon check-macos check-clang check-msvc \
+	check-workflows $(shell grep -qs avx512f /proc/cpuinfo || echo check-avx512)
 
-.PHONY: reproduce test lint bench sanitize package release-check
+.PHONY: reproduce test lint bench sanitize package release-check release-tests sdist
 
 reproduce: $(VENV)/built
 	$(BIN)/wordsim reproduce --out report --force
@@ -21,16 +24,22 @@ lint: $(VENV)/has-dev
 bench: $(VENV)/has-bench
 	$(BIN)/python -m pytest benchmarks --benchmark-quiet
 
-sanitize: $(VENV)/has-dev
-	tools/check_build.sh $(BIN)/python sanitize
+sanitize: check-sanitize
 
-package: $(VENV)/has-dev
-	tools/check_build.sh $(BIN)/python wheel
+package: check-wheel
 
-# Needs Debian 12 with the packages named in docs/architecture.md.
+# Needs Debian 12 with the programs named in docs/architecture.md.
 release-check: $(VENV)/has-dev
+	$(MAKE) --jobs 2 --keep-going --output-sync $(RELEASE_CHECKS)
+
+release-tests: $(VENV)/has-dev
 	$(BIN)/python -m pytest -m release
-	tools/check_build.sh $(BIN)/python installs compilers avx512 neon oldest
+
+check-%: sdist
+	tools/check_build.sh $(BIN)/python $*
+
+sdist: $(VENV)/has-dev
+	tools/check_build.sh $(BIN)/python sdist
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

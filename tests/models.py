@@ -16,6 +16,8 @@ def learners():
         ws.ReadingModel(hidden=9, coding="onset-vowel-coda"),
         ws.PhonotacticModel(hidden=17, output="logistic"),
         ws.PhonotacticModel(hidden=9, output="softmax", features="phonetic"),
+        ws.ReadingModel(hidden=17, coding="window"),
+        ws.PhonotacticModel(hidden=17),
     ]
 
 

@@ -21,9 +21,12 @@ ITEMS = WORDS.to_frame()[["word"]].head(6).assign(note=list("abcdef"))
 VARIANTS = {
     "triples": ("reading", {"coding": "triples", "hidden": 7, "epochs": 3}),
     "slots": ("reading", {"coding": "onset-vowel-coda", "hidden": 7, "epochs": 3}),
+    "window": ("reading", {"coding": "window", "hidden": 16, "epochs": 3}),
     "logistic": ("phonotactics", {"output": "logistic", "hidden": 5, "epochs": 2}),
     "letters": ("phonotactics", {"form": "letters", "hidden": 5, "epochs": 2}),
     "ngram": ("ngram", {}),
+    "positional": ("positional", {}),
+    "density": ("density", {}),
     "written": ("neighbors", {"noise": 0.01}),
     "spoken": ("neighbors", {"form": "phonemes"}),
 }
@@ -31,6 +34,7 @@ VARIANTS = {
 ARGUMENTS = {
     "lesion": {"layer": "hidden", "share": 0.3},
     "add_noise": {"layer": "hidden-sound", "sd": 0.1},
+    "severity": {"items": None, "layer": "hidden"},
     "generate": {"count": 3},
     "successors": {},
     "symbol_states": {},
@@ -133,7 +137,11 @@ def test_the_shell_gives_the_same(name, verb, make, run):
         texts = expected.select_dtypes(exclude=["number", "bool", "boolean"]).drop(
             columns="stress", errors="ignore"
         )
-        assert printed[texts.columns].fillna("").to_numpy().tolist() == texts.fillna("").to_numpy().tolist()
+        assert text_in(printed[texts.columns]) == text_in(texts)
+
+
+def text_in(table):
+    return table.astype(object).where(table.notna(), "").to_numpy().tolist()
 
 
 def numbers_in(value):

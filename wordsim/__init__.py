@@ -24,11 +24,12 @@ if TYPE_CHECKING:
     from wordsim.neighbors import LexicalNetwork
     from wordsim.networks import FeedForward, Interactive, Recurrent
     from wordsim.people import compare, tune
-    from wordsim.phonotactics import NGramModel, PhonotacticModel
+    from wordsim.phonotactics import DensityModel, NGramModel, PhonotacticModel, PositionalModel
     from wordsim.reading import ReadingModel
     from wordsim.sweep import Pool, run_sweep
 
 __all__ = [
+    "DensityModel",
     "DivergenceError",
     "FeedForward",
     "InputError",
@@ -39,6 +40,7 @@ __all__ = [
     "NotFittedError",
     "PhonotacticModel",
     "Pool",
+    "PositionalModel",
     "ReadingModel",
     "Recurrent",
     "WordsimWarning",
@@ -68,7 +70,7 @@ _HOMES = {
     "_core.loading": ("load",),
     "neighbors": ("LexicalNetwork",),
     "networks": ("FeedForward", "Interactive", "Recurrent"),
-    "phonotactics": ("NGramModel", "PhonotacticModel"),
+    "phonotactics": ("DensityModel", "NGramModel", "PhonotacticModel", "PositionalModel"),
     "people": ("compare", "tune"),
     "reading": ("ReadingModel",),
     "sweep": ("Pool", "run_sweep"),

@@ -137,10 +137,15 @@ class WordModel(Storable):
         """The phonemes in which the model reads its items' transcriptions."""
         return tuple(sorted({phoneme for lexicon in self.lexicons_ for phoneme in lexicon.inventory}))
 
-    @property
-    def uses_frequencies(self) -> bool:
-        """Whether a word's frequency bears on what the model learns."""
-        return True
+    def rivals(self) -> dict[str, "WordModel"]:
+        """Make the simpler models of this one's field, on its own words, for it to be shown beside.
+
+        Returns
+        -------
+        dict
+            Fitted models by name. Most kinds of model have none.
+        """
+        return {}
 
     def training_notes(self) -> list[str]:
         """Say what a person should know once training is done.

@@ -10,7 +10,7 @@ import pandas as pd
 
 from wordsim._core import checks
 from wordsim._core.arrays import Doubles, Flags, Ints
-from wordsim.errors import InputError, warn
+from wordsim.errors import InputError, collected_warnings, warn
 from wordsim.lexicons import Items, Lexicon, ResolvedItems, as_lexicon, resolve_items
 from wordsim.models import Prediction, WordModel
 from wordsim.people import covariates as plain
@@ -78,6 +78,8 @@ def compare(
         - `score`: what was correlated, or the terms of the regression.
         - `accuracy`: the model's share of right answers, before any item is left out.
         - `left_out`: how many rows were left out, and `why`.
+        - `rival` and `rival_r`, for phonotactic models: of the usual baselines, fitted to the model's words,
+          the one that correlates most strongly with this measure.
 
     Examples
     --------
@@ -122,6 +124,16 @@ def compare(
     numbers = item_numbers(resolved, options, *phonemes)
     labels = {name: _label(predictions[name]) if name in predictions else str(named[name]) for name in named}
 
+    # The models have already warned of any items that cannot be scored.
+    with collected_warnings():
+        rivals = {
+            name: {
+                label: answers_of(rival, resolved, rival.prediction, options).scores
+                for label, rival in model.rivals().items()
+            }
+            for name, model in simulated.items()
+        }
+
     tables = []
     for group, rows in _groups(resolved, by):
         kept, why = sifted(faults, rows)
@@ -140,6 +152,9 @@ def compare(
         table = _judged(people, answers, terms, labels, numbers, kept, seed)
         accuracies = [each.accuracy_among(rows) for each in answers.values()]
         table = table.assign(accuracy=[*accuracies, math.nan], left_out=left_out, why=why)
+        if any(rivals.values()):
+            best = [_best_rival(rivals.get(name, {}), people, numbers, kept) for name in table["predictor"]]
+            table[["rival", "rival_r"]] = pd.DataFrame(best)
         tables.append(pd.concat([pd.DataFrame(group, table.index), table], axis=1))
     return pd.concat(tables, ignore_index=True)
 
@@ -194,6 +209,16 @@ def _baseline(
             [found[0] if found else None for found in forms["phonemes"]]
         )
     return terms, [forms["phonemes"]] if "phonemes" in forms else []
+
+
+def _best_rival(
+    rivals: Mapping[str, Doubles], people: Doubles, numbers: Ints, kept: Flags
+) -> tuple[str | None, float]:
+    values = item_means(people[kept], numbers[kept])
+    each = [
+        (name, pearson(item_means(scores[kept], numbers[kept]), values)) for name, scores in rivals.items()
+    ]
+    return max(each, key=lambda pair: np.nan_to_num(abs(pair[1])), default=(None, math.nan))
 
 
 def _judged(

@@ -225,6 +225,9 @@ class Pool(WordModel):
         """
         return self._first.average(self.members)
 
+    def rivals(self) -> dict[str, WordModel]:
+        return self._first.rivals()
+
     def training_notes(self) -> list[str]:
         notes = self._values("training_notes")
         every = dict.fromkeys(note for own in notes.values() for note in own)
