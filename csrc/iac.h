@@ -1,29 +1,51 @@
-/* Interactive activation. Arrays are rows of WIDTH doubles: units side by side in a trial, and
- * settings side by side in a sweep. No routine adds across a row, so the bits never depend on the target. */
-enum { IAC_WIDTH = 16, IAC_PLANES = 5 };
-
-/* A layer's parameters, one row each. */
-enum { IAC_DECAY, IAC_MINIMUM, IAC_MAXIMUM, IAC_STEEPNESS, IAC_CROSSOVER, IAC_INHIBITION, IAC_BIAS, IAC_PARAMETERS };
-
-/* coefficient * row `factor` * row `source` */
-typedef struct {
-    double coefficient;
-    int32_t factor, source;
-} IacTerm;
+/* Trials of interactive activation, whose equations are in wordsim/_kernels/iac.pyx. Arrays are rows of
+ * IAC_WIDTH numbers. Sums run down each column and are then folded in half, so no bit depends on the target. */
+enum { IAC_WIDTH = 16, IAC_BLOCK = 64 * IAC_WIDTH, IAC_LARGEST_QUANTUM = 16 };
 
 typedef struct {
-    /* outputs = max(activations, 0), and inhibitions = those, or their sigmoid. */
-    void (*send)(double *outputs, double *inhibitions, const double *activations, const double *layer, int sigmoid,
-                 int rows);
-    /* Row r of sums = the terms from starts[r] up to starts[r + 1], which may name earlier sums. */
-    void (*add_terms)(double *sums, const double *sheet, const IacTerm *terms, const int64_t *starts, int rows);
-    void (*update)(double *activations, const double *nets, const double *rests, const double *layer, int rows);
+    int32_t first, size; /* the number of its first unit, and how many it has */
+    int32_t sigmoid, from_zero, floor_at_rest, sleeps;
+    double minimum, maximum, decay, bias, inhibition, steepness, crossover, noise;
+    double silent; /* g(0) */
+
+    /* The awake units are packed into slots. */
+    int32_t awake;
+    int32_t *units;
+    double *activations, *rests, *peaks;
+    double *outputs, *own;       /* max(a, 0), and g(a) - g(0) */
+    double *external, *received; /* net input from outside, and through connections */
+
+    double common;               /* the net input that all its units get */
+    double total, pressure, top; /* the sum of `outputs`, the sum of `own`, and the highest activation */
+    double activity;             /* `total`, summed over the cycles so far */
+} IacLayer;
+
+/* For each sender, a bit set of the units that it excites. A block is IAC_BLOCK of those units. */
+typedef struct {
+    int senders, blocks;
+    const uint64_t **members;
+    const int32_t *quanta; /* for each sender, what it adds to the tally of its members */
+    const int32_t *least;  /* for each block, the tally that a unit needs, or 0 to leave the block out */
+    const uint64_t **inputs; /* scratch: 8 * senders + 64 pointers */
+    uint64_t *carries;       /* scratch: 8 * senders + 64 rows */
+} IacTally;
+
+typedef struct {
+    /* Works out `outputs`, `own` and their sums from the activations. */
+    void (*send)(IacLayer *layer);
+    /* Moves the activations by one cycle, clears `received`, and sends. */
+    void (*advance)(IacLayer *layer);
+    /* Adds noise to `received`. It depends on the key, the cycle and the unit alone. */
+    void (*add_noise)(IacLayer *layer, uint64_t key, uint64_t cycle);
+    /* received += weights * outputs. Each row of slots has a tile of weights, with a row for each sender. */
+    void (*gather)(IacLayer *layer, const double *tiles, ptrdiff_t tile_size, const double *outputs, int senders);
+    double (*dot)(const double *a, const double *b, int count);
+    /* The sum of weights * max(outputs - share * reference, 0). */
+    double (*excess)(const double *weights, const double *outputs, const double *reference, double share, int count);
+    /* Lists the units whose tally reaches their block's `least`, and returns how many. */
+    int (*shortlist)(int32_t *units, const IacTally *tally);
     /* out = exp(scale * activations) */
-    void (*strengths)(double *out, const double *activations, double scale, int rows);
+    void (*strengths)(double *out, const double *activations, double scale, int count);
     /* out = each unit's cross-entropy against its 0 or 1 in the pattern */
-    void (*surprisals)(double *out, const double *activations, const double *pattern, int rows);
-    /* A tally holds a small count for each unit, as IAC_PLANES bit sets of `blocks` words: adds one bit set. */
-    void (*tally)(uint64_t *planes, const uint64_t *members, ptrdiff_t blocks);
-    /* Lists the units whose count is at least `least`, and returns how many. Needs 2 * blocks of scratch. */
-    int (*shortlist)(int32_t *units, uint64_t *scratch, const uint64_t *planes, ptrdiff_t blocks, int least);
+    void (*surprisals)(double *out, const double *activations, const double *pattern, int count);
 } IacRoutines;

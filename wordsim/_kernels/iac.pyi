@@ -1,12 +1,10 @@
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-ROW_WIDTH: int
-
 class Simulator:
-    def __init__(self, wiring: object, readout: object) -> None: ...
+    def __init__(self, wiring: object, readouts: Sequence[object], named: NDArray[np.int32]) -> None: ...
     def run(
         self,
         inputs: NDArray[np.void],
@@ -14,10 +12,7 @@ class Simulator:
         limits: NDArray[np.int32],
         keys: NDArray[np.uint64],
         recorded: NDArray[np.int32],
-        responses: NDArray[np.int32],
-        times: NDArray[np.float64],
-        totals: NDArray[np.float64],
-        traces: NDArray[np.float64],
+        results: object,
         trial: int,
         end: int,
         poll: Callable[[], object],

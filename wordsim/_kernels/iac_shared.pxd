@@ -1,110 +1,114 @@
-# What the two interactive-activation loops share: the vector routines, and the response rules.
+# What the parts of the interactive-activation kernel share: the vector routines, and the units of a trial.
 
 from libc.math cimport INFINITY
-from libc.stdint cimport int32_t, int64_t, uint64_t
+from libc.stdint cimport int32_t, uint64_t
 
 
 cdef extern from "routines.h" nogil:
     enum:
         WIDTH "IAC_WIDTH"
-        PLANES "IAC_PLANES"
-        MINIMUM "IAC_MINIMUM"
-        INHIBITION "IAC_INHIBITION"
-        BIAS "IAC_BIAS"
-        PARAMETERS "IAC_PARAMETERS"
+        BLOCK "IAC_BLOCK"
+        LARGEST_QUANTUM "IAC_LARGEST_QUANTUM"
 
-    ctypedef struct IacTerm:
-        double coefficient
-        int32_t factor
-        int32_t source
+    ctypedef struct Layer "IacLayer":
+        int32_t first, size, sigmoid, from_zero, floor_at_rest, sleeps, awake
+        double minimum, maximum, decay, bias, inhibition, steepness, crossover, noise, silent
+        int32_t *units
+        double *activations
+        double *rests
+        double *peaks
+        double *outputs
+        double *own
+        double *external
+        double *received
+        double common, total, pressure, top, activity
+
+    ctypedef struct Tally "IacTally":
+        int senders, blocks
+        const uint64_t **members
+        const int32_t *quanta
+        const int32_t *least
+        const uint64_t **inputs
+        uint64_t *carries
 
     ctypedef struct IacRoutines:
-        void (*send)(double *, double *, const double *, const double *, int, int) noexcept nogil
-        void (*add_terms)(double *, const double *, const IacTerm *, const int64_t *, int) noexcept nogil
-        void (*update)(double *, const double *, const double *, const double *, int) noexcept nogil
+        void (*send)(Layer *) noexcept nogil
+        void (*advance)(Layer *) noexcept nogil
+        void (*add_noise)(Layer *, uint64_t, uint64_t) noexcept nogil
+        void (*gather)(Layer *, const double *, Py_ssize_t, const double *, int) noexcept nogil
+        double (*dot)(const double *, const double *, int) noexcept nogil
+        double (*excess)(const double *, const double *, const double *, double, int) noexcept nogil
+        int (*shortlist)(int32_t *, const Tally *) noexcept nogil
         void (*strengths)(double *, const double *, double, int) noexcept nogil
         void (*surprisals)(double *, const double *, const double *, int) noexcept nogil
-        void (*tally)(uint64_t *, const uint64_t *, Py_ssize_t) noexcept nogil
-        int (*shortlist)(int32_t *, uint64_t *, const uint64_t *, Py_ssize_t, int) noexcept nogil
 
 
-cdef enum:
-    NO_RULE, THRESHOLD, LEAD, LUCE, CROSS_ENTROPY
+# Units are numbered over all layers.
+cdef struct Units:
+    int32_t *place  # one more than each unit's slot in its layer, so 0 while it sleeps
+    const double *rests
 
 
-cdef struct Rule:
-    int kind
-    int layer  # whose activations decide when to respond
-    int naming  # whose most active unit is the response
-    double criterion
-    double scale
+# The two units that have risen highest above their rests, or -1.
+cdef struct Strongest:
+    int32_t units[2]
+    double peaks[2]
 
 
-# Entries that each stand for counts[i] units with the same activation, the first of them units[i].
-cdef struct Entries:
-    int size
-    int stride
-    const double *activations
-    const double *terms
-    const double *counts
-    const int32_t *units
+cdef inline void vacate(Layer *layer, int slot) noexcept nogil:
+    """The routines work on whole rows, so a spare slot is held at the minimum, where it sends nothing."""
+    layer.activations[slot] = layer.rests[slot] = layer.peaks[slot] = layer.minimum
+    layer.outputs[slot] = layer.own[slot] = layer.received[slot] = 0
+    layer.external[slot] = -1e100
 
 
-cdef inline void fill_terms(const IacRoutines *vector, const Rule *rule, double *terms,
-                            const double *activations, const double *pattern, int rows) noexcept nogil:
-    if rule.kind == LUCE:
-        vector.strengths(terms, activations, rule.scale, rows)
-    elif rule.kind == CROSS_ENTROPY:
-        vector.surprisals(terms, activations, pattern, rows)
+cdef inline int wake(const Units *units, Layer *layer, int unit) noexcept nogil:
+    """The slot of a unit, which is given one if it was asleep."""
+    cdef int spare, slot = layer.awake
+    if units.place[unit]:
+        return units.place[unit] - 1
+    if slot % WIDTH == 0:
+        for spare in range(slot, slot + WIDTH):
+            vacate(layer, spare)
+    layer.awake = units.place[unit] = slot + 1
+    layer.units[slot], layer.external[slot] = unit, 0
+    layer.activations[slot] = layer.rests[slot] = layer.peaks[slot] = units.rests[unit]
+    return slot
 
 
-cdef inline void weigh(const Rule *rule, const Entries *entries, int columns, double *highest,
-                       double *evidence) noexcept nogil:
-    """The read-out of each column, signed so that it rises towards the criterion.
-
-    `highest` is the largest cross-entropy so far.
-    """
-    cdef const double *values = entries.activations if rule.kind < LUCE else entries.terms
-    cdef double top[WIDTH]
-    cdef double second[WIDTH]
-    cdef double total[WIDTH]
-    cdef double count, value
-    cdef Py_ssize_t i, c
-    for c in range(columns):
-        top[c], second[c], total[c] = -INFINITY, -INFINITY, 0
-    for i in range(entries.size):
-        count = entries.counts[i]
-        for c in range(columns if count > 0 and rule.kind == LEAD else 0):
-            value = values[i * columns + c]
-            second[c] = max(second[c], value if count > 1 else min(value, top[c]))
-        if count > 0:
-            for c in range(columns):
-                top[c] = max(top[c], values[i * columns + c])
-                total[c] += count * values[i * columns + c]
-    for c in range(columns):
-        if rule.kind == THRESHOLD:
-            evidence[c] = top[c]
-        elif rule.kind == LEAD:
-            evidence[c] = top[c] - second[c]
-        elif rule.kind == LUCE:
-            evidence[c] = top[c] / total[c]
-        else:
-            highest[c] = max(highest[c], total[c])
-            evidence[c] = -total[c] / highest[c]
+cdef inline double activation(const Units *units, const Layer *layer, int unit) noexcept nogil:
+    return layer.activations[units.place[unit] - 1] if units.place[unit] else units.rests[unit]
 
 
-cdef inline double crossing(const Rule *rule, int cycle, double before, double now) noexcept nogil:
-    """The interpolated cycle at which the evidence met the criterion."""
-    return cycle - (now - rule.criterion) / (now - before) if cycle else 0
+cdef inline void forget(Strongest *strongest) noexcept nogil:
+    strongest.units[0] = strongest.units[1] = -1
+    strongest.peaks[0] = strongest.peaks[1] = -INFINITY
 
 
-cdef inline int leader(const Entries *entries) noexcept nogil:
-    """The most active unit; of equals, the first."""
-    cdef double value, top = -INFINITY
-    cdef int unit = -1
-    cdef Py_ssize_t i
-    for i in range(entries.size):
-        value = entries.activations[i * entries.stride]
-        if entries.counts[i] > 0 and (value > top or value == top and entries.units[i] < unit):
-            top, unit = value, entries.units[i]
-    return unit
+cdef inline bint outranks(int unit, double value, int other, double others_value) noexcept nogil:
+    """Of equals, the first unit wins."""
+    return value > others_value or value == others_value and unit < other
+
+
+cdef inline void note_peak(Strongest *strongest, const Layer *layer, int slot) noexcept nogil:
+    cdef int unit = layer.units[slot]
+    cdef double peak = layer.peaks[slot]
+    if not outranks(unit, peak, strongest.units[1], strongest.peaks[1]) or peak <= layer.rests[slot]:
+        return
+    if unit == strongest.units[0]:
+        strongest.peaks[0] = max(peak, strongest.peaks[0])
+    elif outranks(unit, peak, strongest.units[0], strongest.peaks[0]):
+        strongest.units[1], strongest.peaks[1] = strongest.units[0], strongest.peaks[0]
+        strongest.units[0], strongest.peaks[0] = unit, peak
+    else:
+        strongest.units[1], strongest.peaks[1] = unit, peak
+
+
+cdef inline object aligned(Py_ssize_t size):
+    """An empty array of doubles that starts on a cache line."""
+    import numpy as np
+
+    spare = np.empty(size + 8)
+    cdef double[::1] view = spare
+    cdef Py_ssize_t skipped = (64 - <size_t> &view[0] % 64) // 8
+    return spare[skipped : skipped + size]

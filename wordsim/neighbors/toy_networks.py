@@ -12,7 +12,7 @@ import numpy as np
 from wordsim._core import arrays, checks
 from wordsim._core.arrays import Doubles, Ints
 from wordsim.networks.interactive import CrossEntropy, Input, Interactive, Rule, Run, Sigmoid, Threshold
-from wordsim.networks.interactive.parts import Record
+from wordsim.networks.interactive.inputs import Record
 from wordsim.networks.interactive.sweeps import Sweep
 
 TABLE_A1 = MappingProxyType(

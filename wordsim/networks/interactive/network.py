@@ -10,27 +10,19 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from wordsim._core import checks, limits
+from wordsim._core import arrays, checks, limits
 from wordsim._core.model import Storable
 from wordsim._core.storage import State, stored_array
 from wordsim.errors import InputError, listing
-from wordsim.networks.interactive.parts import (
-    LARGEST,
-    Input,
-    Layer,
-    Projection,
-    Record,
-    Sigmoid,
-    bounded,
-    counting,
-    layer_named,
-)
+from wordsim.networks.interactive.connections import Projection, checked_weights
+from wordsim.networks.interactive.inputs import Input, Record
+from wordsim.networks.interactive.layers import LARGEST, Layer, Sigmoid, layer_named
 from wordsim.networks.interactive.results import Run
 from wordsim.networks.interactive.rules import Rule
-from wordsim.networks.interactive.sweeps import Settings, Sweep
+from wordsim.networks.interactive.sweeps import SettingsTable, Sweep
 from wordsim.networks.interactive.trials import Wiring, run_trials
 
-_LAYER_NUMBERS = ("minimum", "maximum", "decay", "bias", "inhibition", "noise")
+_LAYER_OPTIONS = ("minimum", "maximum", "floor_at_rest", "decay", "bias", "inhibition", "noise")
 
 
 class Interactive(Storable):
@@ -38,6 +30,15 @@ class Interactive(Storable):
 
     A unit sends max(a, 0). Its activation a changes by (maximum - a) * net when its net input is positive,
     by (a - minimum) * net otherwise, and by -decay * (a - rest); then it is clipped to its range.
+
+    Examples
+    --------
+    >>> from wordsim.networks import Input, Threshold
+    >>> network = Interactive().add_layer("letters", list("acot"))
+    >>> network = network.add_layer("words", ["cat", "cot"], inhibition=0.2)
+    >>> network = network.connect("letters", "words", {"a": "cat", "o": "cot"}, strength=0.1)
+    >>> network.run(Input("letters", list("cot"), 0.1), until=Threshold("words", 0.6)).responses["response"][0]
+    'cot'
     """
 
     kind = "interactive"
@@ -49,11 +50,12 @@ class Interactive(Storable):
 
     @property
     def layers(self) -> Mapping[str, Layer]:
+        """The layers by name, each with its `size`, `names` and parameters."""
         return MappingProxyType(self._layers)
 
     @property
     def weights(self) -> Mapping[str, Any]:
-        """Each projection's [source, target] matrix, dense or sparse. Its entries are writable."""
+        """Each projection's [source, target] matrix, dense or sparse. It is writable until `freeze`."""
         return MappingProxyType({name: projection.weights for name, projection in self._projections.items()})
 
     def add_layer(
@@ -64,16 +66,42 @@ class Interactive(Storable):
         rest: ArrayLike = 0.0,
         minimum: float = 0.0,
         maximum: float = 1.0,
+        floor_at_rest: bool = False,
         decay: float = 0.0,
         bias: float = 0.0,
         inhibition: float = 0.0,
         sigmoid: Sigmoid | None = None,
         noise: float = 0.0,
     ) -> Self:
-        """Add a number of units, or named ones. `rest` is one value, or one for each unit.
+        """Add a layer of units.
 
-        Each unit's net input gains `bias`, and loses `inhibition` times what the layer's other units send,
-        through `sigmoid` if there is one. Its noise has a standard deviation of `noise` times its own output.
+        Parameters
+        ----------
+        name : str
+        units : int or list of str
+            Their number, or their names.
+        rest : float or array
+            Where activation starts and decays to: one value, or one for each unit.
+        minimum, maximum : float
+            The range of activation.
+        floor_at_rest : bool
+            Whether a unit stops at its rest when it is pushed down. A large layer that rests above its
+            minimum then runs far faster, since its idle units need not be simulated.
+        decay : float
+            The share of the way back to rest that a unit goes on each cycle.
+        bias : float
+            Added to every unit's net input.
+        inhibition : float
+            A unit's net input loses this, times what the layer's other units send.
+        sigmoid : Sigmoid, optional
+            What they send for that purpose, in place of their output.
+        noise : float
+            The standard deviation of the noise in a unit's net input, as a share of its own output.
+
+        Returns
+        -------
+        Interactive
+            This network, so that calls can be chained.
         """
         self._check_new("layer", name, self._layers)
         names = _unit_names(name, units) if isinstance(units, Iterable) else None
@@ -82,14 +110,21 @@ class Interactive(Storable):
         checks.within_limit("the number of units", first + size, limits.INTERACTIVE_UNITS)
         minimum = checks.number("minimum", minimum, -LARGEST, 0)
         maximum = checks.number("maximum", maximum, 1 / LARGEST, LARGEST)
-        rests = np.array(bounded("rest", rest, minimum, maximum))
+        rests = np.array(arrays.numbers("rest", rest, minimum, maximum), np.float64)
         if rests.shape not in ((), (size,)):
             raise InputError(f"rest must be one number, or one for each of the {size} units")
         if not isinstance(sigmoid, Sigmoid | None):
             raise InputError(f"sigmoid must be a Sigmoid or None, not {sigmoid!r}")
         rests.flags.writeable = False
         self._layers[name] = Layer(
-            *(name, first, size, names, rests, minimum, maximum),
+            name=name,
+            first=first,
+            size=size,
+            names=names,
+            rest=rests,
+            minimum=minimum,
+            maximum=maximum,
+            floor_at_rest=checks.flag("floor_at_rest", floor_at_rest),
             decay=checks.number("decay", decay, 0, 1),
             bias=checks.number("bias", bias, -LARGEST, LARGEST),
             inhibition=checks.number("inhibition", inhibition, 0, LARGEST),
@@ -109,33 +144,60 @@ class Interactive(Storable):
         both_ways: bool = False,
         name: str | None = None,
     ) -> Self:
-        """Add a projection, named "source->target" by default, with weights `strength * weights + uniform`.
+        """Connect two layers, or a layer to itself, with weights `strength * weights + uniform`.
 
-        `weights` is a dense or sparse [source, target] matrix, or a dict from source units to the target
-        units that they reach with weight 1. `both_ways` adds the transpose too, as "target->source".
+        Parameters
+        ----------
+        source, target : str
+        weights : matrix, DataFrame or dict
+            A dense or sparse [source, target] matrix goes by position, and a DataFrame by its labels.
+            A dict gives each source unit's target units, which get weight 1, or a dict of their weights.
+            Its keys may also be (source unit, target unit) pairs. Units that are left out get 0.
+        strength : float
+            Multiplies the weights.
+        uniform : float
+            Added to the weight of every pair of units, at no cost in time or memory.
+        both_ways : bool
+            Whether to add the transpose too, as "target->source".
+        name : str, optional
+            The projection's name, by default "source->target".
+
+        Returns
+        -------
+        Interactive
+            This network, so that calls can be chained.
         """
         sending, receiving = layer_named(self._layers, source), layer_named(self._layers, target)
         name = f"{source}->{target}" if name is None else name
         self._check_new("projection", name, self._projections)
         if checks.flag("both_ways", both_ways):
             self._check_new("projection", f"{target}->{source}", {name, *self._projections})
-        matrix = _matrix(name, weights, sending, receiving)
-        held = sum(projection.weights.size for projection in self._projections.values())
-        checks.within_limit(
-            "the number of connections", held + matrix.size * (1 + both_ways), limits.CONNECTIONS
+        projection = Projection(
+            name=name,
+            source=sending,
+            target=receiving,
+            held=checked_weights(name, weights, sending, receiving),
+            strength=checks.number("strength", strength, -LARGEST, LARGEST),
+            uniform=checks.number("uniform", uniform, -LARGEST, LARGEST),
         )
-        strength = checks.number("strength", strength, -LARGEST, LARGEST)
-        uniform = checks.number("uniform", uniform, -LARGEST, LARGEST)
-        self._projections[name] = Projection(name, sending, receiving, matrix, strength, uniform)
-        return (
-            self.connect(target, source, matrix.T, strength=strength, uniform=uniform) if both_ways else self
-        )
+        total = sum(each.size for each in self._projections.values()) + projection.size * (1 + both_ways)
+        checks.within_limit("the number of connections", total, limits.CONNECTIONS)
+        self._projections[name] = projection
+        if both_ways:
+            self.connect(target, source, projection.weights.T, strength=strength, uniform=uniform)
+        return self
 
     def freeze(self) -> Self:
-        """Fix the layers and weights, so that runs need not lay them out again. Copies are not frozen."""
+        """Fix the layers and weights, so that runs need not lay them out again.
+
+        Returns
+        -------
+        Interactive
+            This network. Its copies are not frozen.
+        """
         self._wiring = self._wired()
-        for weights in self.weights.values():
-            (weights if isinstance(weights, np.ndarray) else weights.data).flags.writeable = False
+        for projection in self._projections.values():
+            projection.lock()
         return self
 
     def run(
@@ -143,24 +205,44 @@ class Interactive(Storable):
         inputs: Input | Sequence[Input],
         cycles: ArrayLike = 150,
         *,
-        until: Rule | None = None,
+        until: Rule | Sequence[Rule] | None = None,
         record: Record = None,
         trials: int | None = None,
         seed: int = 1,
         jobs: int | None = None,
     ) -> Run:
-        """Run each trial from rest, for `cycles` or, unless something is recorded, until it responds.
+        """Run trials, each from rest.
 
-        `record` names layers, or maps layers to some of their units (with one row of them for each trial,
-        if they differ). `trials` is their number, by default up to the last that has an input.
+        Parameters
+        ----------
+        inputs : Input or list of Input
+        cycles : int or array
+            How long a trial may run: one number, or one for each trial.
+        until : Rule or list of Rule, optional
+            When to respond. Of several rules, the first to be met counts. A trial ends with its response,
+            unless something is recorded.
+        record : str, list or dict, optional
+            Layers to record, or a dict from layers to some of their units, with one row of them for each
+            trial if they differ.
+        trials : int, optional
+            Their number, by default up to the last that has an input.
+        seed : int
+            Settles the noise.
+        jobs : int, optional
+            The number of threads. The default is one for each core.
+
+        Returns
+        -------
+        Run
         """
+        layers, wiring = dict(self._layers), self._wired()
         return run_trials(
-            dict(self._layers), self._wired(), inputs, cycles, until, record, trials, seed, jobs
+            layers, wiring, inputs, cycles, until=until, record=record, trials=trials, seed=seed, jobs=jobs
         )
 
     def sweep(
         self,
-        settings: Settings,
+        settings: SettingsTable,
         inputs: Input | Sequence[Input],
         cycles: int = 150,
         *,
@@ -168,17 +250,41 @@ class Interactive(Storable):
         record: Record = None,
         jobs: int | None = None,
     ) -> Run:
-        """Run one trial under each row of `settings`, whose columns name the parameters that differ.
+        """Run one trial under many settings of the parameters.
 
-        They are "<layer>.decay", ".bias", ".inhibition", ".steepness" and ".crossover",
-        and "<projection>.strength" and ".uniform".
+        Parameters
+        ----------
+        settings : DataFrame or dict of columns
+            A row for each setting. The columns name the parameters that differ: "<layer>.decay", ".bias",
+            ".inhibition", ".steepness" or ".crossover", and "<projection>.strength" or ".uniform".
+        inputs, cycles, record, jobs
+            As for `run`.
+        until : Rule, optional
+            One rule, on one layer.
+
+        Returns
+        -------
+        Run
         """
         if not isinstance(settings, pd.DataFrame | Mapping):
             raise InputError(f"settings must be a DataFrame or a dict of columns, not {settings!r}")
         return self.plan_sweep(map(str, settings), inputs, until).run(settings, cycles, record, jobs)
 
     def plan_sweep(self, names: Iterable[str], inputs: Input | Sequence[Input], until: Rule | None) -> Sweep:
-        """The part of `sweep` that does not depend on the values, for those who sweep again and again."""
+        """Do the part of `sweep` that does not depend on the values, for those who sweep again and again.
+
+        Parameters
+        ----------
+        names : list of str
+            The parameters that will differ.
+        inputs, until
+            As for `sweep`.
+
+        Returns
+        -------
+        Sweep
+            Its `run(settings, cycles, record, jobs)` does the rest.
+        """
         return Sweep(self._built(), list(self._projections.values()), names, inputs, until)
 
     def _built(self) -> dict[str, Layer]:
@@ -211,7 +317,7 @@ class Interactive(Storable):
                 "units": layer.size if layer.names is None else list(layer.names),
                 "rest": layer.rest,
                 "sigmoid": layer.sigmoid and dataclasses.asdict(layer.sigmoid),
-                **{key: getattr(layer, key) for key in _LAYER_NUMBERS},
+                **{key: getattr(layer, key) for key in _LAYER_OPTIONS},
             }
             for name, layer in self._layers.items()
         ]
@@ -227,21 +333,27 @@ class Interactive(Storable):
         return {"layers": layers, "projections": projections}
 
     @classmethod
+    def upgraded(cls, state: State, stored_format: int) -> State:
+        if stored_format == 1:
+            return state | {"layers": [entry | {"floor_at_rest": False} for entry in state["layers"]]}
+        return state
+
+    @classmethod
     def from_state(cls, state: State) -> Self:
         from scipy.sparse import csr_array
 
         network = cls()
         for entry in state["layers"]:
             sigmoid = None if entry["sigmoid"] is None else Sigmoid(**entry["sigmoid"])
-            numbers = {key: entry[key] for key in _LAYER_NUMBERS}
-            network.add_layer(entry["name"], entry["units"], rest=entry["rest"], sigmoid=sigmoid, **numbers)
+            options = {key: entry[key] for key in _LAYER_OPTIONS}
+            network.add_layer(entry["name"], entry["units"], rest=entry["rest"], sigmoid=sigmoid, **options)
         for entry in state["projections"]:
             rows, columns = (layer_named(network._layers, entry[end]).size for end in ("source", "target"))
             weights = entry["weights"]
             if "senders" in entry:
                 values = stored_array(entry, "weights", np.float64, [None])
                 senders, receivers = (
-                    counting(key, stored_array(entry, key, np.int32, values.shape), 0, size - 1)
+                    arrays.whole_numbers(key, stored_array(entry, key, np.int32, values.shape), 0, size - 1)
                     for key, size in (("senders", rows), ("receivers", columns))
                 )
                 weights = csr_array((values, (senders, receivers)), shape=(rows, columns))
@@ -260,26 +372,3 @@ def _unit_names(layer: str, units: Iterable[str]) -> tuple[str, ...]:
         repeated = [name for name, count in Counter(names).items() if count > 1]
         raise InputError(f"layer {layer!r} has more than one unit named {listing(map(repr, repeated))}")
     return names
-
-
-def _matrix(name: str, weights: Any, source: Layer, target: Layer) -> Any:
-    """A checked copy of the weights."""
-    from scipy.sparse import csr_array, issparse
-
-    shape = source.size, target.size
-    if isinstance(weights, Mapping):
-        reached = [[units] if np.ndim(units) == 0 else list(units) for units in weights.values()]
-        rows = np.repeat(source.positions(list(weights)), [len(units) for units in reached])
-        columns = target.positions([unit for units in reached for unit in units])
-        return csr_array((np.ones(len(rows), bool), (rows, columns)), shape=shape).astype(np.float64)
-    matrix: Any = weights
-    if issparse(weights):
-        matrix = csr_array(matrix, copy=True)
-        matrix.data = bounded(f"the weights of {name!r}", matrix.data)
-    else:
-        matrix = np.array(bounded(f"the weights of {name!r}", weights), order="C")
-    if matrix.shape != shape:
-        raise InputError(
-            f"the weights of {name!r} must have shape {shape} (source, target), not {matrix.shape}"
-        )
-    return matrix

@@ -1,5 +1,6 @@
 """When a network responds."""
 
+from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, ClassVar
 
@@ -7,42 +8,73 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordsim._core import checks
+from wordsim._core.arrays import Ints32
 from wordsim.errors import InputError
-from wordsim.networks.interactive.parts import LARGEST, Layers, Units, layer_named
+from wordsim.networks.interactive.layers import LARGEST, Layer, Layers, Units, layer_named
+
+IGNORED, READ, IN_PATTERN = range(3)
 
 
 @dataclass(frozen=True, eq=False)
 class Rule:
-    """Respond when a read-out of `layer`, or of its `units`, meets `criterion`.
+    """Respond when a read-out of some units meets a criterion. Use one of the four kinds of rule.
 
-    The response is the most active of those units then or, given `naming`, the most active of that layer.
+    Parameters
+    ----------
+    layer : str or list of str
+        The layer to read. The units of several layers are read as one pool.
+    criterion : float
+    units : names or positions, optional
+        The units to read, if not all of them. It needs a single layer.
+    naming : str or list of str, optional
+        The layers whose most active unit is the response. By default that is the most active unit read.
     """
 
     code: ClassVar[int]
-    layer: str
+    layer: str | Sequence[str]
     criterion: float
     _: KW_ONLY
     units: Units | None = None
-    naming: str | None = None
+    naming: str | Sequence[str] | None = None
 
 
 @dataclass(frozen=True, eq=False)
 class Threshold(Rule):
-    """The highest activation reaches the criterion."""
+    """Respond when the highest activation reaches the criterion.
+
+    Parameters
+    ----------
+    layer, criterion, units, naming
+        As for `Rule`.
+    """
 
     code = 1
 
 
 @dataclass(frozen=True, eq=False)
 class Lead(Rule):
-    """The highest activation leads the runner-up by the criterion."""
+    """Respond when the highest activation leads the next by the criterion.
+
+    Parameters
+    ----------
+    layer, criterion, units, naming
+        As for `Rule`.
+    """
 
     code = 2
 
 
 @dataclass(frozen=True, eq=False)
 class Luce(Rule):
-    """The largest share of exp(scale * activation) reaches the criterion."""
+    """Respond when the largest share of exp(scale * activation) reaches the criterion.
+
+    Parameters
+    ----------
+    layer, criterion, units, naming
+        As for `Rule`.
+    scale : float
+        The higher it is, the more the leader gets.
+    """
 
     code = 3
     scale: float = 10.0
@@ -50,53 +82,89 @@ class Luce(Rule):
 
 @dataclass(frozen=True, eq=False)
 class CrossEntropy(Rule):
-    """Cross-entropy against the `pattern` of units that should be on falls to this share of its peak."""
+    """Respond when cross-entropy against a pattern falls to the criterion, as a share of its peak.
+
+    Parameters
+    ----------
+    layer, criterion, units, naming
+        As for `Rule`. It reads a single layer.
+    pattern : names or positions
+        The units that should be on.
+    """
 
     code = 4
     pattern: Units
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Readout:
-    """A rule as the kernels take it. Roles are 0 (ignored), 1 (read) and 2 (read, and in the pattern)."""
+    """A rule as the kernels take it. Layers go by their positions."""
 
-    rule: dict[str, Any]
-    roles: NDArray[np.int8]
-    # For each layer: its numbers of units in roles 1 and 2, and the first of them.
-    census: NDArray[np.int32]
-    # The kernels negate a read-out that falls.
-    sign: int
+    rule: dict[str, Any]  # its kind, criterion and scale
+    sign: int  # the kernels negate a read-out that falls
+    watched: Ints32
+    named: Ints32
+    roles: NDArray[np.int8]  # for each unit
+    census: Ints32  # for each layer, how many units are READ, and how many IN_PATTERN
+    highest_resting: Ints32  # for each layer, the unit with a role that leads while all are at rest
+    whole_layers: bool  # whether the evidence is the highest activation of whole layers
+    kept_awake: tuple[int, ...]  # layers whose sleepers would each count differently
 
 
 def readout(layers: Layers, until: Rule | None) -> Readout:
-    roles = np.zeros(sum(layer.size for layer in layers.values()), np.int8)
-    census = np.zeros((len(layers), 3), np.int32)
-    rule: dict[str, Any] = {"kind": 0, "layer": 0, "naming": 0, "criterion": 0.0, "scale": 0.0}
-    if until is None:
-        return Readout(rule, roles, census, 1)
-    if not isinstance(until, Threshold | Lead | Luce | CrossEntropy):
+    """Check a rule against a network's layers, and lay it out."""
+    if not isinstance(until, Threshold | Lead | Luce | CrossEntropy | None):
         raise InputError(f"until must be a Threshold, Lead, Luce or CrossEntropy, not {until!r}")
-    read, named = layer_named(layers, until.layer), layer_named(layers, until.naming or until.layer)
-    roles[named.first : named.first + named.size] = named is not read
-    own = roles[read.first : read.first + read.size]
-    own[slice(None) if until.units is None else read.positions(until.units)] = 1
-    if np.count_nonzero(own) < (fewest := 2 if isinstance(until, Lead | Luce) else 1):
-        raise InputError(f"{type(until).__name__} needs at least {fewest} units to read")
-    sign = 1
-    if isinstance(until, CrossEntropy):
-        own[read.positions(until.pattern)] = 2
-        sign = -1
+    ordered = list(layers.values())
+    roles = np.zeros(ordered[-1].span.stop, np.int8)
+    rule: dict[str, Any] = {"kind": 0, "criterion": 0.0, "scale": 0.0}
+    sign = -1 if isinstance(until, CrossEntropy) else 1
+    watched: list[Layer] = []
+    named: list[Layer] = []
+    if until is not None:
+        watched, named = _chosen(layers, until.layer), _chosen(layers, until.naming or until.layer)
+        _give_roles(roles, until, watched, named)
+        criterion = checks.number("criterion", until.criterion, -LARGEST, LARGEST)
+        rule.update(kind=until.code, criterion=sign * criterion)
     if isinstance(until, Luce):
-        rule["scale"] = checks.number("scale", until.scale, 0, 600 / max(read.maximum, -read.minimum))
-    for key, layer in (("layer", read), ("naming", named)):
-        rule[key] = list(layers).index(layer.name)
-        own = roles[layer.first : layer.first + layer.size]
-        census[rule[key]] = (
-            np.count_nonzero(own == 1),
-            np.count_nonzero(own == 2),
-            layer.first + (own > 0).argmax(),
-        )
-    rule.update(
-        kind=until.code, criterion=sign * checks.number("criterion", until.criterion, -LARGEST, LARGEST)
+        widest = max(max(layer.maximum, -layer.minimum) for layer in watched)
+        rule["scale"] = checks.number("scale", until.scale, 0, 600 / widest)
+    census, highest_resting = np.zeros((len(ordered), 2), np.int32), np.zeros(len(ordered), np.int32)
+    for layer in {*watched, *named}:
+        index, own = ordered.index(layer), roles[layer.span]
+        census[index] = np.count_nonzero(own == READ), np.count_nonzero(own == IN_PATTERN)
+        highest_resting[index] = layer.first + np.where(own, layer.rest, -np.inf).argmax()
+    whole_layers = isinstance(until, Threshold) and until.units is None
+    return Readout(
+        rule=rule,
+        sign=sign,
+        watched=np.array([ordered.index(layer) for layer in watched], np.int32),
+        named=np.array([ordered.index(layer) for layer in named], np.int32),
+        roles=roles,
+        census=census,
+        highest_resting=highest_resting,
+        whole_layers=whole_layers,
+        kept_awake=tuple(ordered.index(layer) for layer in watched if not whole_layers and np.ptp(layer.rest)),
     )
-    return Readout(rule, roles, census, sign)
+
+
+def _chosen(layers: Layers, names: str | Sequence[str]) -> list[Layer]:
+    """The named layers, in the network's order."""
+    chosen = [layer_named(layers, name) for name in (names if isinstance(names, list | tuple) else [names])]
+    if not chosen:
+        raise InputError("a rule needs at least one layer")
+    return [layer for layer in layers.values() if layer in chosen]
+
+
+def _give_roles(roles: NDArray[np.int8], until: Rule, watched: list[Layer], named: list[Layer]) -> None:
+    if len(watched) > 1 and (until.units is not None or isinstance(until, CrossEntropy)):
+        raise InputError("a rule with units or a pattern reads one layer. Give a list of rules for several")
+    for layer in named:
+        roles[layer.span] = IGNORED if layer in watched else READ
+    for layer in watched:
+        roles[layer.span][slice(None) if until.units is None else layer.positions(until.units)] = READ
+    fewest = 2 if isinstance(until, Lead | Luce) else 1
+    if sum(np.count_nonzero(roles[layer.span]) for layer in watched) < fewest:
+        raise InputError(f"{type(until).__name__} needs at least {fewest} units to read")
+    if isinstance(until, CrossEntropy):
+        roles[watched[0].first + watched[0].positions(until.pattern)] = IN_PATTERN

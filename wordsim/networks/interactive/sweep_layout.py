@@ -13,8 +13,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from wordsim._core.arrays import Doubles, Flags, Ints, Ints32
 from wordsim._kernels.iac_sweep import FIXED_ROWS, ONES
+from wordsim.networks.interactive.connections import Projection
+from wordsim.networks.interactive.inputs import MOST_CYCLES
+from wordsim.networks.interactive.layers import Layer, Layers
 from wordsim.networks.interactive.lumping import Connections, equivalent_units, reached_units, row_hashes
-from wordsim.networks.interactive.parts import MOST_CYCLES, Layer, Layers, Projection
 from wordsim.networks.interactive.rules import Readout
 
 # The structs of csrc/sweep.h.
@@ -169,7 +171,9 @@ class SheetLayout:
     def _set_rule(self, layers: Sequence[Layer], reading: Readout) -> None:
         rule, roles = reading.rule, self.groups.roles
         self.rule, self.criterion, self.luce_scale = rule["kind"], rule["criterion"], rule["scale"]
-        read, named = (self.groups.of_layer(layers[rule[key]]) for key in ("layer", "naming"))
+        read, named = (
+            self.groups.of_layer(layers[chosen.max(initial=0)]) for chosen in (reading.watched, reading.named)
+        )
         read = read[roles[read] > 0]
         self.watched = np.rec.fromarrays([self.groups.sizes[read], read, roles[read] == IN_PATTERN], WATCHED)
         self.candidates = named[roles[named] > 0].astype(np.int32)

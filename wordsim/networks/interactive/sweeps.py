@@ -9,14 +9,14 @@ from numpy.typing import ArrayLike
 from wordsim._core import arrays, checks, limits, parallel
 from wordsim._kernels.iac_sweep import MOST_COLUMNS, SheetRunner
 from wordsim.errors import InputError
-from wordsim.networks.interactive import parts
-from wordsim.networks.interactive.parts import LARGEST, Input, Layers, Projection, Record
+from wordsim.networks.interactive.connections import Projection
+from wordsim.networks.interactive.inputs import MOST_CYCLES, Input, Record, input_records, recorded_units
+from wordsim.networks.interactive.layers import LARGEST, Layers
 from wordsim.networks.interactive.results import Buffers, Run, share_out
 from wordsim.networks.interactive.rules import Rule, readout
 from wordsim.networks.interactive.sweep_layout import SheetLayout, variable_parameters
 
 SettingsTable = pd.DataFrame | Mapping[str, ArrayLike]
-Settings = SettingsTable
 RANGES = {"decay": (0.0, 1.0), "inhibition": (0.0, LARGEST), "steepness": (0.0, LARGEST)}
 # Settings times terms: less work than this is not worth a thread.
 THREAD_WORK = 100_000
@@ -35,10 +35,14 @@ class Sweep:
     ) -> None:
         if any(layer.noise for layer in layers.values()):
             raise InputError("a sweep has no noise: use run() for each setting of a noisy network")
-        records, trials = parts.input_records(layers, inputs, limits.ROWS)
+        if any(layer.floor_at_rest for layer in layers.values()):
+            raise InputError("a sweep has no floor_at_rest: use run() for each setting of such a network")
+        records, trials = input_records(layers, inputs, limits.ROWS)
         if trials.any():
             raise InputError("a sweep runs one trial, so its inputs must all belong to trial 0")
         self._layers, self._reading = layers, readout(layers, until)
+        if max(len(self._reading.watched), len(self._reading.named)) > 1:
+            raise InputError("a sweep's rule reads one layer: use run() for each setting")
         allowed = variable_parameters(layers, projections)
         self.names = [checks.choice("a column of settings", name, allowed) for name in names]
         if not self.names or len(set(self.names)) < len(self.names):
@@ -57,8 +61,8 @@ class Sweep:
             raise InputError("each column of settings must have one value for each setting")
         checks.within_limit("the number of settings", len(columns[0]), limits.ROWS)
         layout, values = self._layout, np.stack(columns, dtype=np.float64)
-        last_cycle = checks.whole("cycles", cycles, 1, parts.MOST_CYCLES)
-        recorded = parts.recorded_units(self._layers, record, 1)
+        last_cycle = checks.whole("cycles", cycles, 1, MOST_CYCLES)
+        recorded = recorded_units(self._layers, record, 1)
         groups = layout.groups.of_unit[recorded[0]].astype(np.int32)
         buffers = Buffers.blank(len(columns[0]), last_cycle, len(groups))
 
@@ -67,4 +71,4 @@ class Sweep:
             SheetRunner(layout, values[:, part], last_cycle, groups, *results).run(parallel.checkpoint)
 
         share_out(work, len(columns[0]), 2 * MOST_COLUMNS + THREAD_WORK // (1 + len(layout.terms)), jobs)
-        return buffers.as_run("setting", self._layers, self._reading, recorded)
+        return buffers.as_run("setting", self._layers, [self._reading], recorded)
