@@ -1,45 +1,110 @@
 """Chen and Mirman's network with a real lexicon."""
 
-import warnings
 from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, asdict, dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from wordsim._core import checks
+from wordsim._core.arrays import Doubles, Flags, Ints
 from wordsim._core.model import Model
 from wordsim._core.storage import State
-from wordsim.errors import InputError, WordsimWarning, listing
-from wordsim.lexicons import Lexicon, as_lexicon
-from wordsim.lexicons.items import Items, as_frame, pronunciations, spellings, with_results
-from wordsim.lexicons.lexicon import FORMS
+from wordsim.errors import InputError, listing, warn
+from wordsim.lexicons import FORMS, Items, Lexicon, ResolvedItems, as_lexicon
 from wordsim.models import Gives, Prediction, WordModel, verb
-from wordsim.neighbors import wiring
-from wordsim.neighbors.forms import Forms, Ints, forms_of
+from wordsim.neighbors import displays, wiring
+from wordsim.neighbors.dynamics import CYCLE_RANGES, DEFAULTS, Defaults, Dynamics, defaults_of_format_1
+from wordsim.neighbors.forms import Forms, forms_of
 from wordsim.neighbors.meanings import read_meanings
-from wordsim.neighbors.wiring import Traits, Tuning
+from wordsim.neighbors.stimuli import Stimuli, known_units, read_primes, read_stimuli, units_of_spellings
+from wordsim.neighbors.trials import NONWORD_RULE, Presentation, decision_rules
 from wordsim.networks.interactive import Input, Interactive, Run, Threshold
-from wordsim.tables import columns
+from wordsim.phonology import Coded
 
-ROLES = ("target", "cohort", "rhyme", "unrelated")
-RANGES = {
-    **dict.fromkeys([*Tuning._fields, "spread", "damage", "threshold", "crossover"], (0.0, 1.0)),
-    **dict.fromkeys(["frequency_gain", "noise"], (0.0, 100.0)),
-    "bias": (-1.0, 0.0),
-    "steepness": (0.0, 1000.0),
-}
-Sequences = Sequence[Sequence[str] | None]
+# By default, time courses go on for this many cycles once the item is all there.
+CYCLES_SHOWN = {"letters": 60, "phonemes": 90}
 
 
 @dataclass(eq=False)
 class LexicalNetwork(WordModel, Model):
-    """Recognises and produces the words of a lexicon. Letters are seen at once, phonemes heard in turn.
+    """Recognises, decides on and produces the words of a lexicon, by interactive activation.
 
-    The parameters left at None take the default of each task, which docs/neighbors.md lists.
+    Letters are seen at once, and phonemes are heard in turn. They excite form units, those excite the words
+    that have them, and words that are strongly active inhibit the rest. It needs no training.
+
+    A parameter left at None takes the default of each task, and `settings` gives those of recognition.
+    The equations and the values are in docs/neighbors.md.
+
+    Parameters
+    ----------
+    lexicon : Lexicon, DataFrame or list of str
+    form : {"letters", "phonemes"}
+        Whether it reads or listens.
+    defaults : {"fitted", "unfitted"} or Defaults
+        "fitted" were fitted to people's lexical decisions in French. "unfitted" are position slots with
+        feedback, nearer to the paper and chosen for accuracy alone: their times do not follow people's.
+    spread : float
+        The weight, from 0 to 1, of a symbol that is one position away from its own.
+    noise : float
+        The standard deviation of the noise in a form or word unit's net input, as a share of its output.
+    damage : float
+        The chance that a connection is lost.
+    seed : int
+        Settles the noise and the damage.
+    coding : {"pairs", "slots"}, optional
+        Form units for ordered pairs of symbols wherever they are, or for each symbol at each position.
+        Production always has slots.
+    frequency_in : {"rests", "weights"}, optional
+        Whether rare words rest lower, or common words have stronger connections.
+    frequency_gain : float, optional
+        How far below zero the rarest words rest, or how much stronger the commonest word's connections are.
+        0 switches frequency off.
+    input_strength : float, optional
+        The input to each of an item's form units.
+    intake_exponent : float, optional
+        How much more slowly a long item is taken in: its inputs scale with (4 / (length + 1)) to this power.
+    form_decay, word_decay : float, optional
+        The share of the way back to rest that a unit goes on each cycle.
+    form_bias : float, optional
+        Holds down the form units that the item lacks. It is 0 or less.
+    form_to_word : float, optional
+        The weight from a word's own form units.
+    length_exponent : float, optional
+        That weight scales with (4 / (length + 1)) to this power.
+    mismatch : float, optional
+        The inhibition of a word by the active form units that it lacks.
+    bias : float, optional
+        Holds all words down. It is 0 or less.
+    word_to_form : float, optional
+        The feedback from a word to its form units.
+    inhibition : float, optional
+        The weight with which words inhibit each other.
+    steepness, crossover : float, optional
+        How sharply, and around what activation, that inhibition sets in.
+    threshold : float, optional
+        The activation at which a word is recognised.
+    familiarity_gain : float, optional
+        How strongly the words' summed activation makes an item seem familiar.
+    nonword_input : float, optional
+        The input to the unit that answers "nonword". More of it makes decisions hastier.
+    nonword_delay : float, optional
+        How strongly familiarity holds that unit back, as a share of `nonword_input`.
+    prime_cycles : int, optional
+        How long a prime lasts.
+    phoneme_gap, phoneme_duration : int, optional
+        The cycles from one phoneme's onset to the next, and for which each one's input lasts.
+    time_limit : int, optional
+        The cycles allowed for a response, counted for speech from the end of the input.
+
+    Examples
+    --------
+    >>> import wordsim as ws
+    >>> network = LexicalNetwork(ws.lexicons.english())
+    >>> network.decide(["cat", "blick"])["is_word"].tolist()
+    [True, False]
     """
 
     kind = "lexical"
@@ -49,42 +114,56 @@ class LexicalNetwork(WordModel, Model):
     lexicon: Lexicon
     form: str = "letters"
     _: KW_ONLY
-    frequency_gain: float = 0.2
+    defaults: str | Defaults = "fitted"
     spread: float = 0.0
     noise: float = 0.0
     damage: float = 0.0
     seed: int = 1
-    threshold: float = 0.7
-    time_limit: int = 200
-    phoneme_gap: int = 24
-    phoneme_duration: int = 30
-    steepness: float = 35.0
-    crossover: float = 0.3
+    coding: str | None = None
+    frequency_in: str | None = None
+    frequency_gain: float | None = None
     input_strength: float | None = None
+    intake_exponent: float | None = None
+    form_decay: float | None = None
+    form_bias: float | None = None
     form_to_word: float | None = None
-    word_to_form: float | None = None
+    length_exponent: float | None = None
     mismatch: float | None = None
     bias: float | None = None
-    inhibition: float | None = None
-    form_decay: float | None = None
     word_decay: float | None = None
-    length_exponent: float | None = None
+    word_to_form: float | None = None
+    inhibition: float | None = None
+    steepness: float | None = None
+    crossover: float | None = None
+    threshold: float | None = None
+    familiarity_gain: float | None = None
+    nonword_input: float | None = None
+    nonword_delay: float | None = None
+    prime_cycles: int | None = None
+    phoneme_gap: int | None = None
+    phoneme_duration: int | None = None
+    time_limit: int | None = None
 
     def __post_init__(self) -> None:
         self.__dict__["lexicon"] = as_lexicon(self.lexicon)
         self.lexicon.sequences(checks.choice("form", self.form, FORMS))
-        for name, (low, high) in RANGES.items():
-            if getattr(self, name) is not None or name not in Tuning._fields:
-                checks.number(name, getattr(self, name), low, high)
-        checks.number("threshold", self.threshold, 1e-6)
-        checks.whole("seed", self.seed)
-        checks.whole("time_limit", self.time_limit, 1, 100_000)
-        checks.whole("phoneme_gap", self.phoneme_gap, 0, 500)
-        checks.whole("phoneme_duration", self.phoneme_duration, 1, 100_000)
+        self._defaults = (
+            self.defaults
+            if isinstance(self.defaults, Defaults)
+            else DEFAULTS[checks.choice("defaults", self.defaults, DEFAULTS)]
+        )
+        self._spoken = self.form == "phonemes"
+        self._dynamics = self._over(self._defaults.spoken if self._spoken else self._defaults.written)
+        self._flaws = wiring.Imperfections(
+            spread=checks.number("spread", self.spread, 0, 1),
+            noise=checks.number("noise", self.noise, 0, 100),
+            damage=checks.number("damage", self.damage, 0, 1),
+            seed=checks.whole("seed", self.seed),
+        )
 
     @property
     def prediction(self) -> Prediction:
-        return Prediction(verb="recognize", column="cycles", only_correct=True)
+        return Prediction(verb="decide", column="cycles", only_correct=True)
 
     @property
     def input_form(self) -> str:
@@ -98,6 +177,17 @@ class LexicalNetwork(WordModel, Model):
     def lexicons_(self) -> tuple[Lexicon, ...]:
         return (self.lexicon,)
 
+    @cached_property
+    def network_(self) -> Interactive:
+        """The frozen network that perceives, with layers "form", "words", "familiarity" and "nonword"."""
+        network = wiring.lexical_network(self._forms, self._dynamics, self._flaws)
+        return wiring.add_decision(network, self._dynamics).freeze()
+
+    @property
+    def words_(self) -> list[str]:
+        """The name of each unit of the layer "words". Homophones go by their commonest spelling."""
+        return list(self._forms.names)
+
     @classmethod
     def build(cls, lexicon: Lexicon, **settings: Any) -> Self:
         return cls(lexicon, **settings)
@@ -106,228 +196,377 @@ class LexicalNetwork(WordModel, Model):
         return self.with_parameters(**changes)
 
     @verb(Gives.ITEM_ROWS)
-    def recognize(self, items: Items, *, prefix: str = "", jobs: int | None = None) -> pd.DataFrame:
-        """Add `response`, the first word to reach the threshold, its `cycles`, and whether it is `correct`.
+    def recognize(
+        self,
+        items: Items,
+        *,
+        prime: str | None = None,
+        prime_cycles: int | None = None,
+        pronunciations: Lexicon | None = None,
+        prefix: str = "",
+        jobs: int | None = None,
+    ) -> pd.DataFrame:
+        """Say which word each item is, and how long that takes.
 
-        Without a response both are missing. `correct` is missing for nonwords.
+        Parameters
+        ----------
+        items : list of str, DataFrame or Lexicon
+        prime : str, optional
+            The column of masked primes. A blank cell has none. In speech, a prime is a word to look up or
+            phonemes with spaces between them, and it is compressed to fit its time.
+        prime_cycles : int, optional
+            How long a prime lasts before its target replaces it. The default is the network's.
+        pronunciations : Lexicon, optional
+            Where to look first for the phonemes of spoken items that have none.
+        prefix : str
+            Put before the names of the new columns.
+        jobs : int, optional
+            The number of threads. The default is one for each core.
+
+        Returns
+        -------
+        DataFrame
+            The items, with `response` (the first word to reach the threshold), `cycles` (from the target's
+            onset), `correct`, and `runner_up` (the other word that rose highest). The first two are missing
+            without a response, and `correct` is missing for nonwords.
+
+        Examples
+        --------
+        >>> import wordsim as ws
+        >>> LexicalNetwork(ws.lexicons.english()).recognize(["cat", "slat"])["response"].tolist()
+        ['cat', 'slat']
         """
-        frame, sequences = self._items(items)
-        inputs, ends = self._stimuli(frame, sequences)
-        until = Threshold("words", self.threshold)
-        run = self._perceiving.run(
-            inputs, ends + self.time_limit, until=until, trials=len(frame), seed=self.seed, jobs=jobs
+        stimuli, trials = self._present(items, pronunciations, prime, prime_cycles)
+        until, limits = Threshold("words", self._dynamics.threshold), trials.ends + self._dynamics.time_limit
+        run = self._run(trials.form_inputs(), limits, len(trials), until=until, jobs=jobs)
+        return self._responses(stimuli, run, _from_onset(run, trials), prefix)
+
+    @verb(Gives.ITEM_ROWS)
+    def decide(
+        self,
+        items: Items,
+        *,
+        prime: str | None = None,
+        prime_cycles: int | None = None,
+        pronunciations: Lexicon | None = None,
+        prefix: str = "",
+        jobs: int | None = None,
+    ) -> pd.DataFrame:
+        """Decide whether each item is a word, and how long that takes.
+
+        The answer is yes once any word reaches the threshold, and no at a deadline that the words' summed
+        activation puts off.
+
+        Parameters
+        ----------
+        items, prime, prime_cycles, pronunciations, prefix, jobs
+            As for `recognize`.
+
+        Returns
+        -------
+        DataFrame
+            The items, with `is_word` (the network's answer), `cycles` (from the target's onset), `correct`
+            (whether the lexicon agrees), and `best_match` and `runner_up`, the two words that rose highest.
+
+        Examples
+        --------
+        >>> import wordsim as ws
+        >>> sheet = pd.DataFrame({"word": ["chair", "chair"], "prime": ["chiar", "molet"]})
+        >>> related, unrelated = LexicalNetwork(ws.lexicons.english()).decide(sheet, prime="prime")["cycles"]
+        >>> related < unrelated
+        True
+        """
+        stimuli, trials = self._present(items, pronunciations, prime, prime_cycles)
+        inputs, limits = (
+            [*trials.form_inputs(), trials.nonword_input()],
+            trials.ends + self._dynamics.time_limit,
         )
-        return self._responses(frame, run, self._forms.find(sequences), prefix)
+        run = self._run(inputs, limits, len(trials), until=decision_rules(self._dynamics), jobs=jobs)
+        cycles, is_word = _from_onset(run, trials), run.rules != NONWORD_RULE
+        answered = ~np.isnan(cycles)
+        results = {
+            "is_word": pd.arrays.BooleanArray(is_word, ~answered),
+            "cycles": cycles,
+            "correct": pd.arrays.BooleanArray(
+                answered & (is_word == (stimuli.units >= 0)), ~stimuli.presented
+            ),
+            "best_match": stimuli.names(run.strongest[:, 0]),
+            "runner_up": stimuli.names(run.strongest[:, 1]),
+        }
+        return stimuli.items.with_results(results, prefix)
 
     @verb(Gives.ITEM_ROWS)
     def activity(
-        self, items: Items, cycles: int = 40, *, prefix: str = "", jobs: int | None = None
+        self,
+        items: Items,
+        cycles: int = 40,
+        *,
+        pronunciations: Lexicon | None = None,
+        prefix: str = "",
+        jobs: int | None = None,
     ) -> pd.DataFrame:
-        """Add `activity`, for lexical decision: the words' summed activation, averaged over `cycles`.
+        """Measure how much each item excites the lexicon as a whole.
 
-        For speech that many cycles follow the input, which is included.
+        Parameters
+        ----------
+        items : list of str, DataFrame or Lexicon
+        cycles : int
+            How long to measure. For speech that many cycles follow the input, which is included.
+        pronunciations, prefix, jobs
+            As for `recognize`.
+
+        Returns
+        -------
+        DataFrame
+            The items, with `activity`: the sum of the words' activations above zero, averaged over time.
         """
-        frame, sequences = self._items(items)
-        inputs, ends = self._stimuli(frame, sequences)
-        ends += checks.whole("cycles", cycles, 1, 100_000)
-        run = self._perceiving.run(inputs, ends, trials=len(frame), seed=self.seed, jobs=jobs)
-        presented = np.bincount(np.asarray(inputs.trial), minlength=len(frame)) > 0
-        return with_results(frame, {"activity": np.where(presented, run.activity["words"], np.nan)}, prefix)
+        stimuli, trials = self._present(items, pronunciations)
+        limits = trials.ends + checks.whole("cycles", cycles, 1, 100_000)
+        activity = self._run(trials.form_inputs(), limits, len(trials), jobs=jobs).activity["words"]
+        return stimuli.items.with_results({"activity": np.where(stimuli.presented, activity, np.nan)}, prefix)
 
     @verb(Gives.ITEM_ROWS)
     def produce(
-        self, items: Items, features: pd.DataFrame | None = None, *, prefix: str = "", jobs: int | None = None
+        self,
+        items: Items,
+        features: pd.DataFrame | None = None,
+        *,
+        pronunciations: Lexicon | None = None,
+        prefix: str = "",
+        jobs: int | None = None,
     ) -> pd.DataFrame:
-        """Start from each item's word unit or, given a table of `features`, from its meaning.
+        """Write or say each item, starting from its word unit or from its meaning.
 
-        `cycles` is when any letter or phoneme reaches the threshold, and `response` the leading word then.
+        Parameters
+        ----------
+        items : list of str, DataFrame or Lexicon
+        features : DataFrame, optional
+            Words' meanings: a row for each word and `feature`, or a row a word with columns of 0 and 1.
+        pronunciations, prefix, jobs
+            As for `recognize`.
+
+        Returns
+        -------
+        DataFrame
+            As for `recognize`. `cycles` is when any letter or phoneme reaches the threshold, and `response`
+            the leading word then.
         """
+        resolved = self._resolve(items)
         if features is None:
-            frame, sequences = self._items(items)
-            targets = self._forms.find(sequences)
-            network, tuning = self._producing, self._tuning(wiring.PRODUCED)
-            _warn_of(frame, (targets < 0) & [sequence is not None for sequence in sequences], "the lexicon")
-            trials = np.flatnonzero(targets >= 0)
-            inputs = Input("words", targets[trials], tuning.input_strength - tuning.bias, trial=trials)
+            stimuli = read_stimuli(resolved, self.lexicon, self.form, pronunciations)
+            dynamics, network = self._production(self._defaults.produced), self._producing
+            _warn_of(resolved, (stimuli.units < 0) & stimuli.presented, "the lexicon")
+            rows = np.flatnonzero(stimuli.units >= 0)
+            inputs = Input("words", stimuli.units[rows], dynamics.input_strength - dynamics.bias, trial=rows)
         else:
-            frame, meanings, tuning = (
-                as_frame(items, "word"),
-                read_meanings(features),
-                self._tuning(wiring.NAMED),
-            )
-            units = self._units_of(list(meanings.words))
-            network = wiring.add_meanings(self._network(tuning), meanings, units, self._traits)
-            rows = meanings.words.get_indexer(pd.Index(spellings(frame), dtype=object))
-            _warn_of(frame, rows < 0, "the table of features")
-            targets, listed = np.where(rows >= 0, units[rows], -1), np.flatnonzero(rows >= 0)
-            cues = meanings.balanced()[rows[listed]].tocoo()
-            inputs = Input("features", cues.col, tuning.input_strength * cues.data, trial=listed[cues.row])
-        until = Threshold("form", self.threshold, units=self._forms.symbol_units(), naming="words")
-        run = network.run(inputs, self.time_limit, until=until, trials=len(frame), seed=self.seed, jobs=jobs)
-        return self._responses(frame, run, targets, prefix)
+            dynamics, meanings = self._production(self._defaults.named), read_meanings(features)
+            units = units_of_spellings(list(meanings.words), self.lexicon, self.form)
+            network = wiring.lexical_network(self._forms, dynamics, self._flaws)
+            wiring.add_meanings(network, meanings, units, self._flaws)
+            found = meanings.words.get_indexer(pd.Index(resolved.spellings, dtype=object))
+            _warn_of(resolved, found < 0, "the table of features")
+            words = [word if row >= 0 else "" for word, row in zip(resolved.spellings, found, strict=True)]
+            strings = list(map(self.lexicon.lookup.get, words)) if self._spoken else words
+            stimuli = Stimuli(items=resolved, lexicon=self.lexicon, form=self.form, strings=strings)
+            rows = np.flatnonzero(found >= 0)
+            cues = meanings.balanced()[found[rows]].tocoo()
+            inputs = Input("features", cues.col, dynamics.input_strength * cues.data, trial=rows[cues.row])
+        until = Threshold("form", dynamics.threshold, units=self._forms.slots.symbol_units(), naming="words")
+        run = network.run(
+            inputs, dynamics.time_limit, until=until, trials=len(resolved), seed=self.seed, jobs=jobs
+        )
+        return self._responses(stimuli, run, run.cycles, prefix)
 
     @verb(Gives.TABLE)
     def time_courses(
-        self, item: str, words: Sequence[str] | int = 8, cycles: int | None = None
+        self,
+        item: str,
+        words: Sequence[str] | int = 8,
+        cycles: int | None = None,
+        *,
+        pronunciations: Lexicon | None = None,
     ) -> pd.DataFrame:
-        """The columns cycle, word and activation for one item: of these words, or of the most active few."""
-        frame, sequences = self._items([item])
-        inputs, ends = self._stimuli(frame, sequences)
-        last = self._window(ends, cycles)
+        """Follow the activations of words while one item is presented.
+
+        Parameters
+        ----------
+        item : str
+        words : list of str or int
+            The words to follow, or how many of those that rise highest.
+        cycles : int, optional
+            How long to follow them. The default is long enough for the item to be recognised.
+        pronunciations : Lexicon, optional
+            As for `recognize`.
+
+        Returns
+        -------
+        DataFrame
+            The columns cycle, word and activation. A word at or below zero is silent, and shows as 0.
+        """
+        trials = self._present([item], pronunciations)[1]
         if isinstance(words, int | np.integer):
-            peaks = self._perceiving.run(inputs, last, record="words", seed=self.seed).traces[0].max(axis=0)
-            units = np.argsort(-peaks, kind="stable")[: checks.whole("words", words, 1)]
+            traces = self._follow(trials, np.arange(len(self._forms)), cycles)[0]
+            peaks = traces.max(axis=0)
+            units = np.lexsort((-peaks, peaks <= traces[0]))[: checks.whole("words", words, 1)]
             names = self._forms.names[units]
         else:
-            names = np.array(spellings(as_frame(words, "word")), object)
-            units = self._known_units(list(names))
-        traces = self._perceiving.run(inputs, last, record={"words": units}, seed=self.seed).traces[0]
+            names = np.array(self._resolve(pd.DataFrame({"word": _listed(words)})).spellings, object)
+            units = known_units(list(names), self.lexicon, self.form)
+        traces = np.maximum(self._follow(trials, units, cycles)[0], 0)
         cycle, word = np.indices(traces.shape).reshape(2, -1)
         return pd.DataFrame({"cycle": cycle, "word": names[word], "activation": traces.ravel()})
 
     @verb(Gives.TABLE)
     def visual_world(
         self,
-        trials: pd.DataFrame,
+        trials: pd.DataFrame | ResolvedItems,
         roles: Sequence[str] | None = None,
         *,
         cycles: int | None = None,
         scale: float = 7.0,
         jobs: int | None = None,
     ) -> pd.DataFrame:
-        """Present each row's first role, and follow the words on display. Blank cells are left out.
+        """Present one word of each display, and follow all the words on it.
 
-        `roles` names the columns: by default, whichever there are of target, cohort, rhyme and unrelated.
-        The result has trial, role, word, cycle, activation and `share`, of exp(scale * activation).
+        Parameters
+        ----------
+        trials : DataFrame
+            A row for each display, with a word of the lexicon in each role. Blank cells are left out.
+        roles : list of str, optional
+            The columns, starting with the one to present. By default, whichever there are of target,
+            cohort, rhyme and unrelated.
+        cycles : int, optional
+            How long to follow them. The default is long enough for every target to be recognised.
+        scale : float
+            How strongly `share` favours the most active word.
+        jobs : int, optional
+            The number of threads. The default is one for each core.
+
+        Returns
+        -------
+        DataFrame
+            The columns trial, role, word, cycle, activation (0 for a word at or below zero) and `share`,
+            each word's part of the display's exp(scale * activation).
         """
-        if not isinstance(trials, pd.DataFrame):
-            raise InputError(f"trials must be a DataFrame with columns such as {listing(ROLES)}")
-        if roles is None:
-            roles = ["target", *(role for role in ROLES[1:] if columns.find(trials, [role]) is not None)]
-        if isinstance(roles, str) or not len(roles):
-            raise InputError(f"roles must be a list of columns, not {roles!r}")
-        cells = [columns.lower_case(columns.texts(trials, columns.named(trials, role))) for role in roles]
-        words = np.array(cells, object).T
-        shown, units = words != "", np.zeros(words.shape, np.int64)
-        if not shown[:, 0].all():
-            raise InputError(f"{columns.place(trials, int(shown[:, 0].argmin()))}: {roles[0]!r} is empty")
-        units[shown] = self._known_units(list(words[shown]))
-        sequences = self.lexicon.sequences(self.form)
-        inputs, ends = self._stimuli(trials, [sequences[row] for row in self._forms.rows[units[:, 0]]])
-        traces = self._perceiving.run(
-            inputs,
-            self._window(ends, cycles),
-            record={"words": units},
-            trials=len(trials),
-            seed=self.seed,
-            jobs=jobs,
-        ).traces
-        strengths = np.exp(checks.number("scale", scale, 0, 500) * traces) * shown[:, None]
-        trial, role, cycle = np.nonzero(np.broadcast_to(shown[..., None], (*shown.shape, traces.shape[1])))
-        return pd.DataFrame(
-            {
-                "trial": trials.index[trial],
-                "role": np.array(roles, object)[role],
-                "word": words[trial, role],
-                "cycle": cycle,
-                "activation": traces[trial, cycle, role],
-                "share": strengths[trial, cycle, role] / strengths.sum(axis=2)[trial, cycle],
-            }
-        )
+        display = displays.read_displays(trials, roles)
+        checks.number("scale", scale, 0, 500)
+        units = np.zeros(display.words.shape, np.int64)
+        units[display.shown] = known_units(list(display.words[display.shown]), self.lexicon, self.form)
+        traces = self._follow(self._presentation(self._forms.coded.take(units[:, 0])), units, cycles, jobs)
+        return display.time_courses(np.maximum(traces, 0), scale)
 
     @cached_property
     def _forms(self) -> Forms:
         return forms_of(self.lexicon, self.form)
 
     @cached_property
-    def _perception(self) -> Tuning:
-        spoken = wiring.SPOKEN_GRADED if self.spread else wiring.SPOKEN
-        return self._tuning(wiring.WRITTEN if self.form == "letters" else spoken)
-
-    @cached_property
-    def _perceiving(self) -> Interactive:
-        return self._network(self._perception).freeze()
-
-    @cached_property
     def _producing(self) -> Interactive:
-        return self._network(self._tuning(wiring.PRODUCED)).freeze()
+        dynamics = self._production(self._defaults.produced)
+        return wiring.lexical_network(self._forms, dynamics, self._flaws).freeze()
 
-    @property
-    def _traits(self) -> Traits:
-        return Traits(*(getattr(self, name) for name in Traits._fields))
+    def _production(self, defaults: Dynamics) -> Dynamics:
+        # Pairs do not say which symbol comes where.
+        return replace(self._over(defaults), coding="slots")
 
-    def _tuning(self, defaults: Tuning) -> Tuning:
-        given = {name: getattr(self, name) for name in Tuning._fields}
-        return defaults._replace(**{name: value for name, value in given.items() if value is not None})
+    def _chosen_settings(self) -> dict[str, Any]:
+        return asdict(self._dynamics)
 
-    def _network(self, tuning: Tuning) -> Interactive:
-        return wiring.lexical_network(self._forms, tuning, self._traits)
-
-    def _items(self, items: Items) -> tuple[pd.DataFrame, Sequences]:
-        frame = as_frame(items, "word" if self.lexicon.words else "phonemes")
-        if self.form == "letters":
-            return frame, spellings(frame)
-        return frame, pronunciations(frame, self.lexicon.inventory, self.lexicon)
-
-    def _stimuli(self, frame: pd.DataFrame, sequences: Sequences) -> tuple[Input, Ints]:
-        """The input, and the cycle on which each item's last phoneme ends: 0 for print, which stays on."""
-        spelled, ends = self._forms.spell(sequences, frame), np.zeros(len(frame), np.int64)
-        units, strength = self._forms.units(spelled), self._perception.input_strength
-        if self.form == "letters":
-            return Input("form", units, strength, trial=spelled.rows), ends
-        first = 1 + self.phoneme_gap * spelled.positions
-        last = first + self.phoneme_duration - 1
-        final = spelled.symbols == self._forms.end
-        ends[spelled.rows[final]] = last[final]
-        return Input("form", units, strength, first, last, spelled.rows), ends
-
-    def _window(self, ends: Ints, cycles: int | None) -> int:
-        return int(ends.max(initial=0)) + 60 if cycles is None else checks.whole("cycles", cycles, 1)
-
-    def _units_of(self, words: list[str]) -> Ints:
-        """The word unit of each spelling: -1 if the lexicon lacks it or says it in several ways."""
-        return self._forms.find(
-            words if self.form == "letters" else list(map(self.lexicon.lookup.get, words))
+    def _presentation(self, targets: Coded, **priming: Any) -> Presentation:
+        coding = self._forms.coding(self._dynamics.coding)
+        return Presentation(
+            coding=coding, dynamics=self._dynamics, spoken=self._spoken, targets=targets, **priming
         )
 
-    def _known_units(self, words: list[str]) -> Ints:
-        units = self._units_of(words)
-        if unknown := dict.fromkeys(words[row] for row in np.flatnonzero(units < 0)):
-            raise InputError(
-                f"the lexicon lacks {listing(map(repr, unknown))}, or has several pronunciations of it. "
-                "Only its words have units to follow"
-            )
-        return units
+    def _present(
+        self,
+        items: Items,
+        pronunciations: Lexicon | None,
+        prime: str | None = None,
+        prime_cycles: int | None = None,
+    ) -> tuple[Stimuli, Presentation]:
+        stimuli = read_stimuli(self._resolve(items), self.lexicon, self.form, pronunciations)
+        if prime is None:
+            if prime_cycles is not None:
+                raise InputError(
+                    "prime_cycles needs a column of primes: name it with prime=", options=("prime",)
+                )
+            return stimuli, self._presentation(stimuli.code(stimuli.strings))
+        cycles = self._dynamics.prime_cycles if prime_cycles is None else prime_cycles
+        checks.whole("prime_cycles", cycles, *CYCLE_RANGES["prime_cycles"])
+        stimuli, primes = read_primes(stimuli, prime, pronunciations)
+        return stimuli, self._presentation(stimuli.code(stimuli.strings), primes=primes, prime_cycles=cycles)
 
-    def _responses(self, frame: pd.DataFrame, run: Run, targets: Ints, prefix: str) -> pd.DataFrame:
-        correct = run.winners == targets
-        names = np.where(run.winners >= 0, self._forms.names[run.winners], None)  # type: ignore[call-overload]
-        if self.form == "phonemes" and (column := columns.role(frame, "word")) is not None:
-            # Homophones are one response, which goes by the item's own spelling if that is one of them.
-            words = columns.lower_case(columns.texts(frame, column))
-            own = (self._units_of(words) == run.winners) & (run.winners >= 0)
-            names[own] = np.array(words, object)[own]
-        results: dict[str, Any] = {"response": names, "cycles": run.cycles}
-        return with_results(
-            frame, results | {"correct": pd.arrays.BooleanArray(correct, targets < 0)}, prefix
-        )
+    def _run(self, inputs: list[Input], cycles: Ints | int, trials: int, **options: Any) -> Run:
+        return self.network_.run(inputs, cycles, trials=trials, seed=self.seed, **options)
+
+    def _follow(
+        self, trials: Presentation, units: Ints, cycles: int | None, jobs: int | None = None
+    ) -> Doubles:
+        """The activations of word units, as [trial, cycle, unit]."""
+        usual = int(trials.completions.max(initial=0)) + CYCLES_SHOWN[self.form]
+        last = usual if cycles is None else checks.whole("cycles", cycles, 1)
+        return self._run(trials.form_inputs(), last, len(trials), record={"words": units}, jobs=jobs).traces
+
+    def _responses(self, stimuli: Stimuli, run: Run, cycles: Doubles, prefix: str) -> pd.DataFrame:
+        winners = np.where(np.isnan(cycles), -1, run.winners)
+        highest, second = run.strongest.T
+        results = {
+            "response": stimuli.names(winners),
+            "cycles": cycles,
+            "correct": pd.arrays.BooleanArray(winners == stimuli.units, stimuli.units < 0),
+            "runner_up": stimuli.names(np.where(highest == winners, second, highest)),
+        }
+        return stimuli.items.with_results(results, prefix)
 
     def __getstate__(self) -> dict[str, Any]:
         return self.parameters
 
+    def __setstate__(self, parameters: dict[str, Any]) -> None:
+        self.__dict__.update(parameters)
+        self.__post_init__()
+
     def to_state(self) -> State:
-        parameters = self.parameters
-        lexicon = parameters.pop("lexicon").to_state()
-        return {"parameters": parameters, "lexicon": lexicon}
+        parameters = {
+            name: value for name, value in self.parameters.items() if name not in ("lexicon", "defaults")
+        }
+        return {
+            "parameters": parameters,
+            "defaults": asdict(self._defaults),
+            "lexicon": self.lexicon.to_state(),
+        }
+
+    @classmethod
+    def upgraded(cls, state: State, stored_format: int) -> State:
+        if stored_format == 1:
+            return state | {"defaults": asdict(defaults_of_format_1(state["parameters"]["spread"]))}
+        return state
 
     @classmethod
     def from_state(cls, state: State) -> Self:
-        return cls(Lexicon.from_state(state["lexicon"]), **state["parameters"])
+        stored = Defaults(**{task: Dynamics(**values) for task, values in state["defaults"].items()})
+        defaults = next((name for name, known in DEFAULTS.items() if known == stored), stored)
+        return cls(Lexicon.from_state(state["lexicon"]), defaults=defaults, **state["parameters"])
 
 
-def _warn_of(frame: pd.DataFrame, missing: NDArray[np.bool_], place: str) -> None:
+def _from_onset(run: Run, trials: Presentation) -> Doubles:
+    """Response times from each target's onset. A response to the prime is no response to the target."""
+    cycles: Doubles = run.cycles - trials.onsets
+    if (early := cycles < 0).any():
+        warn(
+            f"{early.sum():,} of {len(trials):,} items get no response, as their primes were recognised first. "
+            "A masked prime needs fewer prime_cycles"
+        )
+    return np.where(early | (trials.targets.lengths == 0), np.nan, cycles)
+
+
+def _listed(words: Sequence[str]) -> list[str]:
+    if isinstance(words, str) or not np.iterable(words):
+        raise InputError(f"words must be a list of words or a number, not {words!r}")
+    return list(words)
+
+
+def _warn_of(items: ResolvedItems, missing: Flags, place: str) -> None:
     if missing.any():
-        column = columns.role(frame, "word") or columns.role(frame, "phonemes")
-        names = listing(map(repr, dict.fromkeys(frame[column][missing])), 20)
-        message = f"{missing.sum():,} of {len(frame):,} items get no response, as {place} lacks them: {names}"
-        warnings.warn(message, WordsimWarning, stacklevel=3)
+        column = items.column("word") if items.has("word") else items.column("phonemes")
+        names = listing(map(repr, dict.fromkeys(items.frame[column][missing])), 20)
+        warn(f"{missing.sum():,} of {len(items):,} items get no response, as {place} lacks them: {names}")

@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 
 from wordsim.errors import InputError
-from wordsim.lexicons.items import numbers, spellings
+from wordsim.lexicons import ResolvedItems, resolve_items
 from wordsim.tables import columns
+from wordsim.tables.numerals import numbers
 
 # A word with this many features has the weights and inputs of the paper.
 USUAL_FEATURES = 10
@@ -26,20 +27,23 @@ class Meanings(NamedTuple):
         return scaled
 
 
-def read_meanings(table: pd.DataFrame) -> Meanings:
+def read_meanings(table: pd.DataFrame | ResolvedItems) -> Meanings:
     """Read a row for each word and `feature`, or a row a word with a column of 0 and 1 for each feature."""
     from scipy.sparse import csr_array
 
-    if not isinstance(table, pd.DataFrame):
+    if not isinstance(table, pd.DataFrame | ResolvedItems):
         raise InputError(f"features must be a DataFrame, not {type(table).__name__}")
-    word = columns.find(table, ["concept"]) if columns.role(table, "word") is None else None
-    table = table if word is None else table.rename(columns={word: "word"})
-    rows, words = pd.factorize(pd.Index(spellings(table), dtype=object))
+    resolved = resolve_items(table)
+    if not resolved.has("word") and (concept := columns.find(resolved.frame, ["concept"])) is not None:
+        resolved = resolve_items(resolved.frame.rename(columns={concept: "word"}))
+    table = resolved.frame
+    rows, words = pd.factorize(pd.Index(resolved.spellings, dtype=object))
     if (listed := columns.find(table, ["feature"])) is not None:
-        names = np.array(columns.lower_case(columns.texts(table, listed)), object)
+        names = np.array(resolved.spellings_in(str(listed)), object)
         rows, features = rows[names != ""], pd.factorize(names[names != ""])[0]
     else:
-        labels = [label for label in table if label != columns.role(table, "word")]
+        word = resolved.column("word")
+        labels = [label for label in table if label != word and not str(label).startswith("wordsim_")]
         values = np.nan_to_num([numbers(table, label) for label in labels]).reshape(len(labels), len(table))
         if (wrong := ((values != 0) & (values != 1)).any(axis=1)).any():
             raise InputError(

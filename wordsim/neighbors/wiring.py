@@ -1,92 +1,92 @@
-"""The parameters of each task, and the interactive-activation network that they give a lexicon."""
+"""The interactive-activation network that some dynamics give a lexicon."""
 
-from typing import Any, NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
 from wordsim._core import randomness
+from wordsim._core.arrays import Doubles, Flags, Ints
+from wordsim.neighbors.dynamics import Dynamics
 from wordsim.neighbors.forms import Forms
 from wordsim.neighbors.meanings import Meanings
 from wordsim.neighbors.toy_networks import TABLE_A1, UNRELATED_FEATURES, feature_weights
 from wordsim.networks.interactive import Interactive, Sigmoid
+from wordsim.networks.interactive.connections import SharedWeights
+
+# Weights and inputs are as given for a word of this many symbols, its end included.
+USUAL_SYMBOLS = 4
+FAMILIARITY_DECAY = 0.1
 
 
-class Tuning(NamedTuple):
-    """The parameters whose defaults depend on the task."""
+@dataclass(frozen=True, kw_only=True)
+class Imperfections:
+    """What sets one network apart in every task. `LexicalNetwork` explains them."""
 
-    input_strength: float
-    form_to_word: float
-    word_to_form: float
-    mismatch: float
-    bias: float
-    inhibition: float
-    form_decay: float
-    word_decay: float
-    length_exponent: float
-
-
-WRITTEN = Tuning(0.01, 0.1, 0.1, 0.08, -0.05, 0.04, 0.01, 0.01, 0.0)
-SPOKEN = Tuning(0.01, 0.05, 0.0005, 0.08, -0.015, 0.002, 0.0, 0.013, 0.75)
-# A word that is out of step with the input wakes along with a crowd, which must then weigh very little.
-SPOKEN_GRADED = Tuning(0.01, 0.04, 5e-5, 0.02, -0.008, 3e-5, 0.0, 0.014, 0.75)
-PRODUCED = WRITTEN._replace(input_strength=0.001, bias=-0.01)
-NAMED = PRODUCED._replace(input_strength=0.003)
-# Weights are as given for a word of this many form units, its end included.
-USUAL_UNITS = 4
-
-
-class Traits(NamedTuple):
-    """The parameters that all tasks share."""
-
-    frequency_gain: float
     spread: float
-    steepness: float
-    crossover: float
     noise: float
     damage: float
     seed: int
 
-
-def _scaled_rows(matrix: Any, scales: Any) -> Any:
-    scaled = matrix.copy()
-    scaled.data *= np.repeat(scales, np.diff(matrix.indptr))
-    return scaled
-
-
-def _intact(count: int, traits: Traits, projection: str) -> Any:
-    """Which connections survive the damage."""
-    if not traits.damage:
-        return True
-    return randomness.stream(traits.seed, f"damage {projection}").random_sample(count) >= traits.damage
+    def intact(self, count: int, projection: str) -> Flags:
+        """Which connections survive the damage."""
+        if not self.damage:
+            return np.ones(count, bool)
+        return randomness.stream(self.seed, f"damage {projection}").random_sample(count) >= self.damage
 
 
-def lexical_network(forms: Forms, tuning: Tuning, traits: Traits) -> Interactive:
+def by_length(lengths: Ints, exponent: float) -> Doubles:
+    """A factor for each length, which is 1 for three symbols and falls for more."""
+    factors: Doubles = (USUAL_SYMBOLS / np.arange(1, lengths.max(initial=0) + 2)) ** exponent
+    return factors.take(lengths)
+
+
+def lexical_network(forms: Forms, dynamics: Dynamics, flaws: Imperfections) -> Interactive:
     """The layers "form" and "words"."""
-    network = Interactive().add_layer("form", forms.form_units, decay=tuning.form_decay, noise=traits.noise)
+    coding, in_rests = forms.coding(dynamics.coding), dynamics.frequency_in == "rests"
+    network = Interactive().add_layer(
+        "form", coding.size, decay=dynamics.form_decay, bias=dynamics.form_bias, noise=flaws.noise
+    )
     network.add_layer(
         "words",
         len(forms),
-        decay=tuning.word_decay,
-        bias=tuning.bias,
-        inhibition=tuning.inhibition,
-        sigmoid=Sigmoid(traits.steepness, traits.crossover, from_zero=True),
-        noise=traits.noise,
+        rest=-dynamics.frequency_gain * forms.rarities if in_rests else 0.0,
+        minimum=-max(1.0, dynamics.frequency_gain) if in_rests else 0.0,
+        floor_at_rest=in_rests,
+        decay=dynamics.word_decay,
+        bias=dynamics.bias,
+        inhibition=dynamics.inhibition,
+        sigmoid=Sigmoid(dynamics.steepness, dynamics.crossover, from_zero=True),
+        noise=flaws.noise,
     )
-    familiarity = np.log1p(forms.frequencies)
-    scales = 1 + traits.frequency_gain * familiarity / (familiarity.max() or 1)
-    own = forms.matches()
-    matches = forms.matches(traits.spread) if traits.spread else own
-    by_length = (USUAL_UNITS / (forms.lengths + 1)) ** tuning.length_exponent
-    up, down = _scaled_rows(matches, tuning.form_to_word * scales * by_length), _scaled_rows(own, scales)
-    up.data *= _intact(up.nnz, traits, "form->words")
-    down.data *= _intact(down.nnz, traits, "words->form")
+    gains = np.ones(len(forms)) if in_rests else 1 + dynamics.frequency_gain * forms.log_frequencies
+    share = 1 / coding.units_per_symbol
+    excitation = share * dynamics.form_to_word * gains * by_length(forms.lengths, dynamics.length_exponent)
+    mismatch = share * dynamics.mismatch
     # Every form unit inhibits every word, and a word's own units make that good.
-    up.data += tuning.mismatch * (1 - (1 - matches.data) ** 2)
-    network.connect("form", "words", up.T, uniform=-tuning.mismatch)
-    return network.connect("words", "form", down, strength=tuning.word_to_form)
+    up, down = coding.matches(flaws.spread), coding.own
+    if flaws.spread or flaws.damage:
+        weights = np.repeat(excitation, np.diff(up.starts)) * up.weights
+        weights *= flaws.intact(len(weights), "form->words")
+        weights += mismatch * (1 - (1 - up.weights) ** 2)
+        upward = SharedWeights(up.with_weights(weights), np.ones(len(forms)), rows_are_targets=True)
+    else:
+        upward = SharedWeights(up, excitation + mismatch, rows_are_targets=True)
+    if flaws.damage:
+        down = down.with_weights(down.weights * flaws.intact(len(down.weights), "words->form"))
+    network.connect("form", "words", upward, uniform=-mismatch)
+    return network.connect("words", "form", SharedWeights(down, gains), strength=dynamics.word_to_form)
 
 
-def add_meanings(network: Interactive, meanings: Meanings, units: Any, traits: Traits) -> Interactive:
+def add_decision(network: Interactive, dynamics: Dynamics) -> Interactive:
+    """Add a unit "familiarity", which all words excite, and a unit "nonword"."""
+    network.add_layer("familiarity", 1, decay=FAMILIARITY_DECAY).add_layer("nonword", 1)
+    network.connect("words", "familiarity", None, uniform=dynamics.familiarity_gain)
+    return network.connect(
+        "familiarity", "nonword", None, uniform=-dynamics.nonword_delay * dynamics.nonword_input
+    )
+
+
+def add_meanings(network: Interactive, meanings: Meanings, units: Ints, flaws: Imperfections) -> Interactive:
     """Add the layer "features". `units` gives the word unit of each of the table's words, or -1."""
     from scipy.sparse import csr_array
 
@@ -95,9 +95,9 @@ def add_meanings(network: Interactive, meanings: Meanings, units: Any, traits: T
     merge = csr_array((np.ones(len(known)), (units[known], np.arange(len(known)))), shape=(words, len(known)))
     # Homophones share a unit, and average their weights where they share a feature.
     up, down = (merge @ meanings.balanced()[known]).sorted_indices(), (merge @ has).sorted_indices()
-    up.data *= _intact(up.nnz, traits, "features->words") / down.data
-    down.data[:] = _intact(down.nnz, traits, "words->features")
-    network.add_layer("features", has.shape[1], decay=TABLE_A1["semantic_decay"], noise=traits.noise)
+    up.data *= flaws.intact(up.nnz, "features->words") / down.data
+    down.data[:] = flaws.intact(down.nnz, "words->features")
+    network.add_layer("features", has.shape[1], decay=TABLE_A1["semantic_decay"], noise=flaws.noise)
     network.connect("features", "words", up.T, strength=TABLE_A1["semantics_to_word"])
     network.connect("words", "features", down, strength=TABLE_A1["word_to_semantics"])
     return network.connect("features", "features", feature_weights(has), uniform=UNRELATED_FEATURES)

@@ -47,8 +47,17 @@ class Rows:
         starts, units = (np.asarray(part, np.int32) for part in (rows.indptr, rows.indices))
         return cls(starts, units, np.asarray(rows.data, np.float64), rows.shape[1])
 
+    @classmethod
+    def empty(cls, rows: int, width: int) -> Self:
+        """No connections."""
+        return cls(np.zeros(rows + 1, np.int32), np.empty(0, np.int32), np.empty(0), width)
+
     def __len__(self) -> int:
         return len(self.starts) - 1
+
+    def with_weights(self, weights: Doubles) -> "Rows":
+        """The same connections with other weights."""
+        return Rows(self.starts, self.units, weights, self.width)
 
     @cached_property
     def is_linked(self) -> NDArray[np.bool_]:
@@ -148,6 +157,8 @@ class Projection:
 def checked_weights(name: str, weights: Any, source: Layer, target: Layer) -> Any:
     """What a projection holds of the weights that `Interactive.connect` was given: never the user's array."""
     held: Any
+    if weights is None:
+        weights = SharedWeights(Rows.empty(source.size, target.size), np.ones(source.size))
     if isinstance(weights, SharedWeights):
         held, shape = weights, (len(weights.rows), weights.rows.width)
         shape = shape[::-1] if weights.rows_are_targets else shape
@@ -163,7 +174,9 @@ def checked_weights(name: str, weights: Any, source: Layer, target: Layer) -> An
 
 
 def _checked(name: str, weights: object) -> Doubles:
-    return np.array(arrays.numbers(f"the weights of {name!r}", weights, -LARGEST, LARGEST), np.float64, order="C")
+    return np.array(
+        arrays.numbers(f"the weights of {name!r}", weights, -LARGEST, LARGEST), np.float64, order="C"
+    )
 
 
 def _matrix(name: str, weights: Any, source: Layer, target: Layer) -> Any:
@@ -182,7 +195,10 @@ def _matrix(name: str, weights: Any, source: Layer, target: Layer) -> Any:
 
 def _from_table(name: str, table: pd.DataFrame, source: Layer, target: Layer) -> Doubles:
     checks.within_limit("the number of connections", source.size * target.size, limits.CONNECTIONS)
-    rows, columns = _labelled(name, "rows", table.index, source), _labelled(name, "columns", table.columns, target)
+    rows, columns = (
+        _labelled(name, "rows", table.index, source),
+        _labelled(name, "columns", table.columns, target),
+    )
     matrix = np.zeros((source.size, target.size))
     matrix[np.ix_(rows, columns)] = _checked(name, table.to_numpy().tolist()).reshape(table.shape)
     return matrix

@@ -51,7 +51,9 @@ class Sigmoid:
         """Give the inhibition that is sent at each activation."""
         from scipy.special import expit
 
-        sent: Doubles = 10 * expit(self.steepness * (np.maximum(activation, 0) - self.crossover) + np.log(1.5))
+        sent: Doubles = 10 * expit(
+            self.steepness * (np.maximum(activation, 0) - self.crossover) + np.log(1.5)
+        )
         return sent - Sigmoid(self.steepness, self.crossover)(0) if self.from_zero else sent
 
 

@@ -149,10 +149,11 @@ class Interactive(Storable):
         Parameters
         ----------
         source, target : str
-        weights : matrix, DataFrame or dict
+        weights : matrix, DataFrame, dict or None
             A dense or sparse [source, target] matrix goes by position, and a DataFrame by its labels.
             A dict gives each source unit's target units, which get weight 1, or a dict of their weights.
             Its keys may also be (source unit, target unit) pairs. Units that are left out get 0.
+            None leaves only `uniform`.
         strength : float
             Multiplies the weights.
         uniform : float

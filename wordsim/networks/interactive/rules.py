@@ -144,7 +144,9 @@ def readout(layers: Layers, until: Rule | None) -> Readout:
         census=census,
         highest_resting=highest_resting,
         whole_layers=whole_layers,
-        kept_awake=tuple(ordered.index(layer) for layer in watched if not whole_layers and np.ptp(layer.rest)),
+        kept_awake=tuple(
+            ordered.index(layer) for layer in watched if not whole_layers and np.ptp(layer.rest)
+        ),
     )
 
 

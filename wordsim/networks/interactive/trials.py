@@ -55,9 +55,14 @@ class Wiring:
             self.rests[layer.span], self.layer_of[layer.span] = layer.rest, index
         self.uniforms = np.array([(*self._ends(p), p.uniform) for p in projections if p.uniform], UNIFORM)
         linked = [projection for projection in projections if projection.strength and projection.size]
-        screened = max(filter(_is_worth_screening, linked), key=lambda p: (p.target.size, p.size), default=None)
+        screened = max(
+            filter(_is_worth_screening, linked), key=lambda p: (p.target.size, p.size), default=None
+        )
         self.screened = None if screened is None else self._pathway(screened, by_target=True)
-        if self.screened and self.screened.rows.is_linked.sum() * len(self.screened.rows) > 8 * MOST_SCREEN_BYTES:
+        if (
+            self.screened
+            and self.screened.rows.is_linked.sum() * len(self.screened.rows) > 8 * MOST_SCREEN_BYTES
+        ):
             screened = self.screened = None
         pushed = [self._pathway(p, by_target=False) for p in linked if p is not screened]
         self.pushed = [pathway for pathway in pushed if len(pathway.rows.units)]
@@ -110,7 +115,9 @@ def run_trials(
 
     def work(rows: slice) -> None:
         simulator = Simulator(wiring, readouts, named_layers(readouts))
-        simulator.run(records, starts, ends, keys, by_trial, buffers, rows.start, rows.stop, parallel.checkpoint)
+        simulator.run(
+            records, starts, ends, keys, by_trial, buffers, rows.start, rows.stop, parallel.checkpoint
+        )
 
     share_out(work, count, THREAD_TRIALS, jobs)
     return buffers.as_run("trial", layers, readouts, recorded)
