@@ -238,3 +238,52 @@ def test_bad_input_is_one_message_and_status_2(run, line, message):
     assert (outcome.status, outcome.out) == (2, "")
     assert re.match(f"Error: .*{message}", outcome.err.splitlines()[-1])
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+def test_every_option_for_reading_is_a_flag():
+    assert set(cli.arguments.ITEM_OPTIONS) == set(ws.lexicons.ITEM_OPTIONS)
+    assert {*cli.arguments.LEXICON_OPTIONS, "name"} == set(ws.lexicons.LEXICON_OPTIONS)
+
+
+def test_decisions_priming_and_matched_pseudowords_give_what_python_gives(run):
+    words = ws.read_lexicon("words.csv")
+    Path("pairs.csv").write_text("word,prime\nbank,bonk\nblick,bank\n")
+    pairs = ws.read_items("pairs.csv")
+    table = run(
+        "recognize --lexicon words.csv --items pairs.csv --decide --prime prime --prime-cycles 4"
+    ).table
+    expected = ws.LexicalNetwork(words).decide(pairs, prime="prime", prime_cycles=4)
+    assert table["is_word"].tolist() == [True, False]
+    assert table["cycles"].tolist() == pytest.approx(expected["cycles"].tolist())
+
+    run("train ngram words.csv --out n.npz --set form=letters --set order=2")
+    expected = ws.load("n.npz").generate_like(pairs, 2, seed=3)
+    assert run("generate n.npz --like pairs.csv -n 2 --seed 3").table["pseudoword"].tolist() == list(
+        expected["pseudoword"]
+    )
+
+
+def test_a_baseline_is_trained_and_judged_from_the_shell(run):
+    run("train ngram english --out a.npz --set smoothing=kneser-ney")
+    run("train ngram english --out b.npz --set order=1")
+    bits = run("evaluate a.npz b.npz --data words.csv").table["bits"]
+    assert bits.tolist() == pytest.approx([ws.load(f"{name}.npz").loss(small_lexicon()) for name in "ab"])
+
+
+def test_train_says_how_well_a_reader_reads(run):
+    assert re.search(
+        r"reads \d+\.\d% of its \d+ words right", run(f"train reading words.csv --out m.npz {SMALL}").err
+    )
+
+
+def test_plots_are_drawn_from_the_shell(run):
+    run(f"train reading words.csv --out m.npz {SMALL}")
+    assert run("lesion m.npz hidden 0.4 --plot lesion.svg").table["share"].max() == 0.4
+    run("compare m.npz --data words.csv --measure frequency --plot fit.svg")
+    assert all(b"<svg" in Path(name).read_bytes() for name in ("lesion.svg", "fit.svg"))
+
+
+def test_a_stimulus_list_is_measured_against_a_lexicon(run):
+    Path("stimuli.csv").write_text("word\nmave\nmint\n")
+    expected = ws.lexicons.coltheart_n(["mave", "mint"], ws.lexicons.english().words)
+    assert run("lexicon stimuli.csv --against english").table["coltheart_n"].tolist() == list(expected)

@@ -135,7 +135,7 @@ def test_the_shell_gives_the_same(name, verb, make, run):
     np.testing.assert_allclose(numbers_in(printed), numbers_in(expected), rtol=1e-6)
     if isinstance(expected, pd.DataFrame):
         texts = expected.select_dtypes(exclude=["number", "bool", "boolean"]).drop(
-            columns="stress", errors="ignore"
+            columns=expected.filter(like="stress").columns, errors="ignore"
         )
         assert text_in(printed[texts.columns]) == text_in(texts)
 
@@ -148,7 +148,9 @@ def numbers_in(value):
     if isinstance(value, dict):
         return np.concatenate(list(map(numbers_in, value.values())))
     if isinstance(value, pd.DataFrame):
-        value = value.drop(columns=["seed", "stress"], errors="ignore").dropna(axis=1, how="all")
+        value = value.drop(columns=["seed", *value.filter(like="stress")], errors="ignore").dropna(
+            axis=1, how="all"
+        )
         value = value.select_dtypes(["number", "bool", "boolean"]).to_numpy(float, na_value=np.nan)
     return np.asarray(np.hstack(value) if isinstance(value, tuple) else value, float).ravel()
 
@@ -179,7 +181,7 @@ def test_the_column_that_was_chosen_survives_a_merge(name, tmp_path):
 def test_missing_pronunciations_can_be_looked_up(name):
     model, entry = alone(name), " ".join(WORDS.phonemes[0])
     answer, column = getattr(model, model.prediction.verb), model.prediction.column
-    dictionary = pd.DataFrame({"word": ["seta"], "phonemes": [entry]})
+    dictionary = pd.DataFrame({"word": ["sace"], "phonemes": [entry]})
     looked_up = answer(dictionary[["word"]], pronunciations=dictionary)[column]
     assert looked_up.notna().all()
     assert looked_up.tolist() == answer(dictionary)[column].tolist()

@@ -62,7 +62,7 @@ def test_lexical_networks_differ_by_their_noise():
 
 
 def test_a_lexicon_that_cannot_be_learned_leaves_a_trained_pool():
-    pool = ws.Pool(ws.ReadingModel(hidden=3), seeds=2).fit(WORDS, 1)
+    pool = ws.Pool(ws.ReadingModel(hidden=3, coding="triples"), seeds=2).fit(WORDS, 1)
     before = pool.score(ITEMS)
     with pytest.raises(ws.InputError):
         pool.fit(ws.lexicons.dutch())

@@ -56,18 +56,25 @@ class ReadingOption(NamedTuple):
     negative: str = ""
 
 
-ITEM_OPTIONS = {
+FILE_OPTIONS = {
     "word": ReadingOption(str, "The column of spellings, by name or number."),
-    "phonemes": ReadingOption(str, "The column of pronunciations, by name or number."),
+    "phonemes": ReadingOption(str, "The column of pronunciations, by name or number, or none."),
+    "stress": ReadingOption(str, "The column of stress patterns, by name or number, or none."),
     "notation": ReadingOption(str, "How phonemes are written, such as arpabet, ipa or disc."),
+    "separator": ReadingOption(str, "The sign between phonemes, such as a full stop."),
+    "digraphs": ReadingOption(str, "Runs of signs that are one phoneme each, such as 'ts pf'."),
     "encoding": ReadingOption(str, "The text encoding, such as latin-1.  [default: utf-8]"),
     "delimiter": ReadingOption(str, "The character between columns."),
     "decimal": ReadingOption(str, "The decimal mark."),
     "header": ReadingOption(bool, "Whether the first row names the columns.", negative="/--no-header"),
+    "skip_lines": ReadingOption(int, "How many lines at the top are not part of the table."),
     "sheet": ReadingOption(str, "The sheet of a workbook."),
 }
-LEXICON_OPTIONS = ITEM_OPTIONS | {
-    "frequency": ReadingOption(str, "The column of frequencies, by name or number, or false for none."),
+ITEM_OPTIONS = FILE_OPTIONS | {
+    "unknown": ReadingOption(str, "For an item with an unknown symbol: error, or missing scores."),
+}
+LEXICON_OPTIONS = FILE_OPTIONS | {
+    "frequency": ReadingOption(str, "The column of frequencies, by name or number, or none."),
     "scale": ReadingOption(str, "The scale of the frequencies, such as counts, per-million or zipf."),
     "corpus_size": ReadingOption(float, "The number of words that counts are out of."),
     "frequencies": ReadingOption(str, "A file of frequencies to join on by spelling."),
@@ -112,7 +119,7 @@ def with_reading(options: dict[str, ReadingOption]) -> Callable[[Command], Comma
 
 def _as_keyword(name: str, value: Any) -> object:
     if name in COLUMN_OPTIONS:
-        return int(value) if value.isdecimal() else False if value.lower() == "false" else value
+        return int(value) if value.isdecimal() else False if value.lower() in ("none", "false") else value
     return "\t" if name == "delimiter" and value in (r"\t", "tab") else value
 
 

@@ -35,25 +35,31 @@ def lexicon_from(name: str, reading: Keywords, through: str | None = None) -> "L
     return lexicon
 
 
-def items_from(name: str, reading: Keywords, through: str | None = None) -> "ResolvedItems":
-    """A stimulus sheet, or the words of a built-in lexicon."""
+def items_from(
+    name: str, reading: Keywords, through: str | None = None, roles: Sequence[str] = ()
+) -> "ResolvedItems":
+    """A stimulus sheet, or the words of a built-in lexicon. `roles` are the columns in use, if not all."""
     from wordsim.lexicons import resolve_items
     from wordsim.sweep.sources import Sources
 
     with _hinting(through):
         items = resolve_items(Sources().items(name, reading))
-        say(*items.frame.attrs.get("notes", ()), items.describe())
+        say(*items.frame.attrs.get("notes", ()), items.describe(*roles))
     return items
 
 
 def words_from(
-    words: Sequence[str] | None, items: str | None, reading: Keywords, through: str | None = None
+    words: Sequence[str] | None,
+    items: str | None,
+    reading: Keywords,
+    through: str | None = None,
+    roles: Sequence[str] = (),
 ) -> "ResolvedItems | list[str]":
     """The words on the command line, or those of the file that --items names."""
     if bool(words) == (items is not None):
         raise InputError("give either words, or a file of them with --items FILE (- for standard input)")
     if items is not None:
-        return items_from(items, reading, through)
+        return items_from(items, reading, through, roles)
     refuse_unused(reading, "--items")
     return list(words or ())
 

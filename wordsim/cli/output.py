@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 def say(*messages: str) -> None:
     """Tell the user, apart from any table."""
-    for message in messages:
+    for message in filter(None, messages):
         print(message, file=sys.stderr)
 
 

@@ -25,7 +25,10 @@ def command(
 ) -> None:
     """Read words or nonwords aloud with a stored reader or pool."""
     targets.check_table(context, out, force)
-    spellings, reader = inputs.words_from(words, items, reading), inputs.model_from(model, "pronounce")
+    spellings, reader = (
+        inputs.words_from(words, items, reading, roles=["word"]),
+        inputs.model_from(model, "pronounce"),
+    )
     if inputs.averaging(reader, average):
         reader = reader.averaged()
     output.emit(reader.pronounce(spellings, best, prefix=prefix), out)

@@ -10,7 +10,7 @@ from wordsim.errors import InputError
 EXAMPLE = "wordsim recognize cat blick --decide"
 
 
-@arguments.with_reading(arguments.LEXICON_OPTIONS)
+@arguments.with_reading(arguments.LEXICON_OPTIONS | arguments.ITEM_OPTIONS)
 def command(
     context: typer.Context,
     words: arguments.Words = None,
@@ -48,11 +48,16 @@ def command(
     if prime is not None and items is None:
         raise InputError("--prime names a column of --items, and no sheet is given")
     item_reading, through = arguments.assignments(items_option), "--items-option"
+    if "unknown" in reading:
+        item_reading["unknown"] = reading.pop("unknown")
     # With a built-in lexicon, the options for reading can only be meant for the items.
     if items and Sources().is_built_in(lexicon):
         reading, item_reading, through = {}, reading | item_reading, ""
     known = inputs.lexicon_from(lexicon, reading)
-    trials = inputs.words_from(words, items, item_reading, through or None) if words or items else known
+    roles = ["word"] if form == "letters" and known.words else []
+    trials = (
+        inputs.words_from(words, items, item_reading, through or None, roles) if words or items else known
+    )
 
     network = LexicalNetwork(known, **parameters)
     model = network if seeds is None else Pool(network, seeds)

@@ -218,4 +218,4 @@ class WordModel(Storable):
         raise InputError(f"the predictions of {cls.__name__} cannot be averaged into one model")
 
     def _resolve(self, items: Items) -> ResolvedItems:
-        return resolve_items(items, self.listed_as)
+        return resolve_items(items, self.listed_as, self.lexicon_.language)

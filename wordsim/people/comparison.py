@@ -97,7 +97,9 @@ def compare(
     }
     if not simulated and lexicon is None:
         raise InputError("with columns of scores alone, give the regression a lexicon", options=["lexicon"])
-    resolved = resolve_items(items)
+    resolved = resolve_items(
+        items, language=next((model.lexicon_.language for model in simulated.values()), None)
+    )
     people = resolved.numbers(measure)
     if not len(resolved):
         raise InputError("there are no items to compare on")
@@ -149,6 +151,12 @@ def compare(
             )
         if left_out:
             warn(account)
+        unlisted = int(terms["unlisted"][kept].sum()) if "unlisted" in terms else 0
+        if 0 < unlisted < kept.sum() and any(prediction.only_correct for prediction in predictions.values()):
+            warn(
+                f"{unlisted:,} of {kept.sum():,} rows{_within(group)} are not in the lexicon, and so were "
+                "answered as nonwords. Compare words and nonwords apart with by=, or leave those rows out"
+            )
         table = _judged(people, answers, terms, labels, numbers, kept, seed)
         accuracies = [each.accuracy_among(rows) for each in answers.values()]
         table = table.assign(accuracy=[*accuracies, math.nan], left_out=left_out, why=why)

@@ -132,7 +132,7 @@ def tune(
     checks.whole("evaluations", evaluations, FEWEST_CANDIDATES, limits.JOBS)
     if out is not None and os.path.exists(out):
         raise InputError(f"{out} exists. Give the trail another name")
-    resolved = resolve_items(items)
+    resolved = resolve_items(items, language=model.lexicon_.language)
     fitted, held, numbers = _split(model, resolved, measure, held_out, seed, options)
     objective = Objective(
         model,

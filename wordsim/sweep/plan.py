@@ -111,7 +111,7 @@ def _item_task(
     if isinstance(items, str | Path):
         items = sources.items(str(items), given.get("item_options", {}))
     words = as_lexicon(lexicon)
-    resolved = resolve_items(items, model.unfitted(words, **fixed).listed_as)
+    resolved = resolve_items(items, model.unfitted(words, **fixed).listed_as, words.language)
     task = ItemTask(
         given.get("prefix", ""), model_class=model, lexicon=words, items=resolved, verb=verb, options=options
     )

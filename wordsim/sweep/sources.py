@@ -2,7 +2,7 @@
 
 import dataclasses
 import inspect
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,6 @@ from wordsim._core import checks
 from wordsim._core.catalog import MAKEABLE, model_class
 from wordsim.errors import InputError, listing
 from wordsim.lexicons import Lexicon
-from wordsim.lexicons.entries import Options
 
 BUILT_IN = {"english": lexicons.english, "dutch": lexicons.dutch, "english_large": lexicons.english_large}
 
@@ -59,7 +58,7 @@ class Sources:
                     f"{name} is a built-in lexicon, so it takes no options for reading: {listing(options)}"
                 )
             return BUILT_IN[name]()
-        given = _reading_options(options, lexicons.read_lexicon, *Options.__annotations__)
+        given = _reading_options(options, lexicons.LEXICON_OPTIONS)
         if "frequencies" in given:
             given["frequencies"] = self.path(str(given["frequencies"]))
         return lexicons.read_lexicon(self.path(name), **given)
@@ -68,7 +67,7 @@ class Sources:
         """A stimulus sheet, or the words of a built-in lexicon."""
         if self.is_built_in(name):
             return self.lexicon(name, options)
-        return lexicons.read_items(self.path(name), **_reading_options(options, lexicons.read_items))
+        return lexicons.read_items(self.path(name), **_reading_options(options, lexicons.ITEM_OPTIONS))
 
     def path(self, name: str) -> str:
         """Where a file is, with "-" for standard input."""
@@ -78,7 +77,5 @@ class Sources:
         return str(self.opened[-1])
 
 
-def _reading_options(options: Mapping[str, Any], reader: Callable[..., object], *more: str) -> dict[str, Any]:
-    parameters = inspect.signature(reader).parameters.values()
-    known = [parameter.name for parameter in parameters if parameter.kind is parameter.KEYWORD_ONLY] + [*more]
+def _reading_options(options: Mapping[str, Any], known: Collection[str]) -> dict[str, Any]:
     return {checks.choice("an option for reading", name, known): value for name, value in options.items()}
