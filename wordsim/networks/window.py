@@ -21,9 +21,8 @@ from wordsim.networks.weights import Weights
 
 # A letter group reaches this many hidden units, which keeps the table of groups small and quick.
 BAND = 64
-# The pairs, triples and quadruples that cover a letter.
-GROUP_SIZES = (2, 3, 4)
-GROUPS_AT_ONCE = sum(GROUP_SIZES)
+# The letter groups that are seen, by size: where each starts, counted from the letter being read.
+GROUP_STARTS = {2: range(-1, 1), 3: range(-3, 5), 4: range(-3, 1)}
 # For one reading, the search keeps this many paths, if they are at least this share as likely as the best.
 BEAM, LEAST_SHARE = 6, 0.003
 # Connections visited for one letter, for each hidden unit.
@@ -144,7 +143,7 @@ class WindowNetwork(Network[Lessons]):
     @property
     def band_starts(self) -> list[int]:
         """For each kind of group, the first of the hidden units that it reaches."""
-        return [kind % max(1, self.hidden // BAND) * BAND for kind in range(GROUPS_AT_ONCE)]
+        return [kind % max(1, self.hidden // BAND) * BAND for kind in range(sum(map(len, GROUP_STARTS.values())))]
 
     @property
     def units(self) -> dict[str, int]:

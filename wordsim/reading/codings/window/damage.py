@@ -7,6 +7,7 @@ from wordsim._core.randomness import stream
 from wordsim._kernels.window import SILENCING_BIAS
 from wordsim.networks.weights import Weights
 from wordsim.networks.window import WindowNetwork
+from wordsim.reading.codings.damage import lost
 
 # The rows that hold each set of connections, by the name of their layer in the network.
 CONNECTIONS = {
@@ -23,15 +24,15 @@ def lesion(network: WindowNetwork, layer: str, share: float, seed: int) -> None:
         removed = np.zeros(weights.values.shape, bool)
         # The first chunk is silence, which needs no sound unit to say it.
         first = int(layer == "sound")
-        removed[0, first:] = _lost(weights.intact[0, first:], layer, share, seed)
+        removed[0, first:] = lost(weights.intact[0, first:], layer, share, seed)
         weights.remove(removed)
         weights.values[removed] = SILENCING_BIAS
         return
     parts = _left(network, "input-hidden" if layer == "input" else layer)
     left = [intact.any(axis=1, keepdims=True) if layer == "input" else intact for _, intact in parts]
-    lost = _lost(np.concatenate([flags.ravel() for flags in left]), layer, share, seed)
+    gone = lost(np.concatenate([flags.ravel() for flags in left]), layer, share, seed)
     for (weights, intact), flags in zip(parts, left, strict=True):
-        own, lost = np.split(lost, [flags.size])
+        own, gone = np.split(gone, [flags.size])
         weights.remove(np.broadcast_to(own.reshape(flags.shape), intact.shape))
 
 
@@ -39,12 +40,6 @@ def add_noise(network: WindowNetwork, layer: str, sd: float, seed: int) -> None:
     draws = stream(seed, f"noise {layer}")
     for weights, intact in _left(network, layer):
         weights.values[intact] += draws.normal(0, sd, intact.sum())
-
-
-def _lost(left: Flags, layer: str, share: float, seed: int) -> Flags:
-    places, lost = np.flatnonzero(left), np.zeros(left.shape, bool)
-    lost.flat[stream(seed, f"lesion {layer}").permutation(places)[: int(share * len(places) + 0.5)]] = True
-    return lost
 
 
 def _left(network: WindowNetwork, connections: str) -> list[tuple[Weights, Flags]]:

@@ -10,11 +10,12 @@ import numpy as np
 from wordsim._core.arrays import Ints, Ints32
 from wordsim._core.storage import State, stored_array
 from wordsim.errors import InputError, listing, warn
-from wordsim.networks.window import GROUP_SIZES, GROUPS_AT_ONCE
+from wordsim.networks.window import GROUP_STARTS
 from wordsim.phonology import Coded, Place, encode, shown
 from wordsim.reading.codings.units import checked_symbols
 
-MARGIN = max(GROUP_SIZES) - 1
+# Blanks between words, enough that no group seen from one word reaches into the next.
+MARGIN = 8
 
 
 def decomposed(spelling: str) -> str:
@@ -24,10 +25,10 @@ def decomposed(spelling: str) -> str:
 
 @dataclass(frozen=True, eq=False)
 class Letters:
-    """An alphabet, and for each of `GROUP_SIZES` the sorted keys of the groups that have units.
+    """An alphabet, and for each size the sorted keys of the groups that have units.
 
     A key has a digit for each letter of the group: its position in the alphabet plus 1, or 0 beyond the word.
-    A group has a unit for each of its letters, which is on while that letter is read.
+    A group has a unit for each of its `GROUP_STARTS`.
     """
 
     alphabet: tuple[str, ...]
@@ -39,11 +40,11 @@ class Letters:
         words = list(map(decomposed, spellings))
         letters = encode(words, checked_symbols("letters", sorted(set("".join(words)))))
         counted = (np.unique(keys, return_counts=True) for keys in _group_keys(letters)[1])
-        return cls(letters.symbols, tuple(keys[counts >= least_count] for keys, counts in counted))
+        return cls(letters.symbols, tuple(keys[(counts >= least_count) & (keys > 0)] for keys, counts in counted))
 
     @property
     def group_units(self) -> int:
-        return sum(size * len(keys) for size, keys in zip(GROUP_SIZES, self.keys, strict=True))
+        return sum(len(starts) * len(keys) for starts, keys in zip(GROUP_STARTS.values(), self.keys, strict=True))
 
     def coded(self, spellings: Sequence[str], place: Place) -> Coded:
         """Code the spellings. One with an unknown letter is named in a warning, and left without letters."""
@@ -62,25 +63,24 @@ class Letters:
         return encode(words, self.alphabet, place)
 
     def groups(self, letters: Coded) -> Ints32:
-        """For each letter, the unit of each group that covers it, or -1."""
+        """For each letter, the unit of each group that is seen from it, or -1."""
         places, found = _group_keys(letters)
-        groups = np.empty((len(places), GROUPS_AT_ONCE), np.int32)
-        first_unit = column = 0
-        for size, known, keys in zip(GROUP_SIZES, self.keys, found, strict=True):
-            numbers = positions_in(known, keys)
-            for inside in range(size):
-                covering = numbers[places - inside]
-                groups[:, column + inside] = np.where(covering < 0, -1, first_unit + covering * size + inside)
-            first_unit, column = first_unit + size * len(known), column + size
-        return groups
+        columns, first_unit = [], 0
+        for starts, known, keys in zip(GROUP_STARTS.values(), self.keys, found, strict=True):
+            numbers = positions_in(known, keys).astype(np.int32)
+            for k, start in enumerate(starts):
+                seen = numbers[places + start]
+                columns.append(np.where(seen < 0, -1, first_unit + seen * len(starts) + k))
+            first_unit += len(starts) * len(known)
+        return np.stack(columns, axis=1)
 
     def to_state(self) -> State:
-        keys = {f"groups of {size}": keys for size, keys in zip(GROUP_SIZES, self.keys, strict=True)}
+        keys = {f"groups of {size}": keys for size, keys in zip(GROUP_STARTS, self.keys, strict=True)}
         return {"alphabet": list(self.alphabet), **keys}
 
     @classmethod
     def from_state(cls, state: State) -> Self:
-        keys = tuple(stored_array(state, f"groups of {size}", np.int64, [None]) for size in GROUP_SIZES)
+        keys = tuple(stored_array(state, f"groups of {size}", np.int64, [None]) for size in GROUP_STARTS)
         if any((np.diff(known) <= 0).any() for known in keys):
             raise InputError("the letter groups are not in order")
         return cls(checked_symbols("letters", state["alphabet"]), keys)
@@ -95,10 +95,10 @@ def positions_in(known: Ints, keys: Ints) -> Ints:
 def _group_keys(letters: Coded) -> tuple[Ints, Iterator[Ints]]:
     """Lay the words out with margins between them: each letter's place, and the keys that start at each place."""
     places = np.arange(len(letters.codes)) + MARGIN * np.arange(1, len(letters) + 1).repeat(letters.lengths)
-    starts = len(places) + MARGIN * len(letters)
+    starts = len(places) + MARGIN * (len(letters) + 1)
     digits = np.zeros(starts + MARGIN, np.int64)
     digits[places] = letters.codes + 1
     base = len(letters.symbols) + 1
     return places, (
-        np.sum([digits[k : k + starts] * base**k for k in range(size)], axis=0) for size in GROUP_SIZES
+        np.sum([digits[k : k + starts] * base**k for k in range(size)], axis=0) for size in GROUP_STARTS
     )
