@@ -186,10 +186,8 @@ def _density(words: pd.DataFrame, ax: Axes) -> Axes:
     bands = pd.cut(
         words.neighbors, [-1, 0, 1, 3, 7, 15, np.inf], labels=["0", "1", "2–3", "4–7", "8–15", "16+"]
     )
-    labels = "Neighbours", "Cycles, relative to like words"
-    return plot_lines(
-        words.assign(band=bands.astype(str)), "band", "residual_cycles", "task", labels=labels, ax=ax
-    )
+    table = words.assign(neighbours=bands.astype(str))
+    return plot_lines(table, "neighbours", "residual_cycles", "", "task", ax=ax)
 
 
 PAPERS_NETWORK = Chapter(
@@ -198,55 +196,48 @@ PAPERS_NETWORK = Chapter(
     "(2012) explain both with one small network: weakly active neighbours lend support, and strongly active "
     "ones compete. The picture has its eight effects.",
     "effects",
-    [
-        Section(
-            "simulations",
-            "The six simulations",
-            "Compare Table 1 and Figures 3 to 5, which give directions and no numbers. A dense word has "
-            "three neighbours and a lone word none. One near semantic neighbour shares eight of ten "
-            "features, and ten distant ones share four. The thin line is the threshold.",
-            [
-                Panel("effects", "effects", plot_effects),
-                *(Panel(name, "time_courses", _simulation, where={"effect": name}) for name in EFFECTS),
-            ],
-        ),
-        Section(
-            "principle",
-            "The central principle",
-            "The neighbours' weights are turned up from nothing, until the target no longer responds. In "
-            "production they drive the shared phoneme whichever word wins.",
-            [Panel("principle", "principle", _principle)],
-        ),
-        Section(
-            "robustness",
-            "Robustness",
-            "One parameter at a time, then all weights and decays at once, in a Sobol sample of ±50%. In the "
-            "figures the frequency factor stays at the paper's value.",
-            [
-                Panel("one_at_a_time", "one_at_a_time", _one_at_a_time),
-                Panel("survival", "joint_sample", _survival),
-                Panel("outcome_map", "joint_sample", _outcome_map),
-            ],
-        ),
-    ],
+    Section(
+        "simulations",
+        "The six simulations",
+        "Compare Table 1 and Figures 3 to 5, which give directions and no numbers. A dense word has "
+        "three neighbours and a lone word none. One near semantic neighbour shares eight of ten "
+        "features, and ten distant ones share four. The thin line is the threshold.",
+        Panel("effects", "effects", plot_effects),
+        *(Panel(name, "time_courses", _simulation, effect=name) for name in EFFECTS),
+    ),
+    Section(
+        "principle",
+        "The central principle",
+        "The neighbours' weights are turned up from nothing, until the target no longer responds. In "
+        "production they drive the shared phoneme whichever word wins.",
+        Panel("principle", "principle", _principle),
+    ),
+    Section(
+        "robustness",
+        "Robustness",
+        "One parameter at a time, then all weights and decays at once, in a Sobol sample of ±50%. In the "
+        "figures the frequency factor stays at the paper's value.",
+        Panel("one_at_a_time", "one_at_a_time", _one_at_a_time),
+        Panel("survival", "joint_sample", _survival),
+        Panel("outcome_map", "joint_sample", _outcome_map),
+    ),
 )
 LEXICAL_NETWORK = Chapter(
     "Recognising words among thousands",
     "The same mechanism in a whole vocabulary.",
     "visual_world",
-    [
-        Section(
-            "real size",
-            "The paper's predictions at real size",
-            "Effects with length and frequency controlled, and intervals over words.",
-            [Panel("real_effects", "real_effects", _real_effects), Panel("density", "words", _density)],
-        ),
-        Section(
-            "listening",
-            "Listening",
-            "Mean activations of a display's words.",
-            [Panel("visual_world", "visual_world", plot_time_courses)],
-        ),
-    ],
+    Section(
+        "real size",
+        "The paper's predictions at real size",
+        "Effects with length and frequency controlled, and intervals over words.",
+        Panel("real_effects", "real_effects", _real_effects),
+        Panel("density", "words", _density),
+    ),
+    Section(
+        "listening",
+        "Listening",
+        "Mean activations of a display's words.",
+        Panel("visual_world", "visual_world", plot_time_courses),
+    ),
 )
 CHAPTERS = [PAPERS_NETWORK, LEXICAL_NETWORK]

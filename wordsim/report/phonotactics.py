@@ -1,6 +1,5 @@
 """Plots of phonotactic models, and the panels of their study."""
 
-from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -10,12 +9,9 @@ from wordsim.errors import InputError
 from wordsim.report.layout import Chapter, Panel, Section
 from wordsim.report.plots import plot_bars, plot_lines, require
 from wordsim.report.style import COLORS, GREY, PAPER_MARK, plain, prepared, with_legend
-from wordsim.studies.findings import PERCENT
 from wordsim.studies.phonotactics.claims import NETWORKS, PUBLISHED_ERROR, PUBLISHED_THRESHOLD, best_baseline
 from wordsim.studies.phonotactics.experiments import PAPER, POOL
 
-BITS = "Bits a symbol on held-out words"
-EQUAL_ERROR = "Equal-error rate (%)"
 CITATION = "Stoianov, I., & Nerbonne, J. Their study of Dutch phonotactics in simple recurrent networks."
 
 
@@ -136,8 +132,8 @@ def _search(trail: pd.DataFrame, ax: Axes) -> Axes:
     return _with_baseline(plot_search(trail, ax), trail.baseline_bits)
 
 
-def _setting(rows: pd.DataFrame, x: str, xlabel: str, title: str, *, ax: Axes) -> Axes:
-    plot_lines(rows, x, "bits", "variant", labels=(xlabel, BITS, title), ax=ax)
+def _setting(rows: pd.DataFrame, x: str, title: str, *, ax: Axes) -> Axes:
+    plot_lines(rows, x, "bits", title, "variant", ax=ax)
     # A setting at which learning collapses would flatten all the others.
     least = min(rows.bits.min(), rows.baseline_bits.min())
     ax.set_ylim(least - 0.1, min(rows.bits.max() + 0.3, least + 1.2))
@@ -146,7 +142,7 @@ def _setting(rows: pd.DataFrame, x: str, xlabel: str, title: str, *, ax: Axes) -
 
 def _bits(scores: pd.DataFrame, ax: Axes) -> Axes:
     """Every model in order of merit, with a mark for each seed."""
-    prepared(ax, f"{BITS} (less is better)", "", "Predicting new words")
+    prepared(ax, "Bits a symbol (fewer is better)", "", "Predicting new words")
     order = scores.groupby("model").bits.mean().sort_values(ascending=False).index
     colors = [COLORS[0] if model in NETWORKS else GREY for model in scores.model]
     ax.scatter(scores.bits, order.get_indexer(pd.Index(scores.model)), 18, colors, alpha=0.7)
@@ -155,20 +151,17 @@ def _bits(scores: pd.DataFrame, ax: Axes) -> Axes:
 
 
 def _word_errors(errors: pd.DataFrame, ax: Axes) -> Axes:
-    best = [rows[rows.model == best_baseline(rows, "error")] for _, rows in errors.groupby("recipe")]
+    best = [rows[rows.model == best_baseline(rows, "percent_error")] for _, rows in errors.groupby("recipe")]
     table = pd.concat(
         [errors[errors.model.isin(list(NETWORKS))], pd.concat(best).assign(model="best baseline")]
     )
-    labels = "Nonword recipe", EQUAL_ERROR, "Words against nonwords"
-    return plot_bars(table, "recipe", "error", "model", labels=labels, possible=PERCENT, ax=ax)
+    return plot_bars(table, "recipe", "percent_error", "Words against nonwords", "model", ax=ax)
 
 
 def _long_words(words: pd.DataFrame, ax: Axes) -> Axes:
     shown = words[words.model.isin([*NETWORKS, best_baseline(words, "bits")])]
-    labels = "Phonemes (2 or fewer to 12 or more)", BITS, "English words of any length"
-    return plot_lines(
-        shown.assign(length=shown.length.clip(2, 12)), "length", "bits", "model", labels=labels, ax=ax
-    )
+    table = shown.assign(phonemes=shown.length.clip(2, 12))
+    return plot_lines(table, "phonemes", "bits", "English words of any length", "model", ax=ax)
 
 
 def _ratings(ratings: pd.DataFrame, ax: Axes) -> Axes:
@@ -205,97 +198,56 @@ def _with_baseline(ax: Axes, bits: "pd.Series[float]") -> Axes:
     return ax
 
 
-def _advice(experiment: str, x: str, labels: Sequence[str]) -> Panel:
-    return Panel(experiment, "settings", _setting, x, *labels, where={"experiment": experiment})
-
-
-CHAPTERS = [
-    Chapter(
-        "Which sounds can follow which",
-        "Stoianov and Nerbonne's recurrent network hears Dutch words one sound at a time, and learns to "
-        "predict the next. That gives every string a score for how word-like it is. The picture sets their "
-        "network, and wordsim's default, against baselines that simply count sequences of sounds.",
-        "bits",
-        [
-            Section(
-                "successors",
-                "Predicting successors",
-                "The paper's opening example, and its network's errors over every beginning of a word when a "
-                "successor is allowed above a threshold. The paper's mark is where its two curves crossed.",
-                [
-                    Panel("example", "example", _example),
-                    Panel("thresholds", "thresholds", _thresholds, where={"model": PAPER}),
-                ],
-            ),
-            Section(
-                "knowledge",
-                "What the paper's network has learned",
-                "Nonwords near and far from words, surprisal around the first vowel, regression slopes over "
-                "trained words, and the first seed's phonemes clustered by the hidden state that follows "
-                "them.",
-                [
-                    Panel(
-                        "distances",
-                        "distances",
-                        plot_bars,
-                        "distance",
-                        "error",
-                        labels=("Edit distance to the nearest word", EQUAL_ERROR, "Template nonwords"),
-                        possible=PERCENT,
-                        where={"model": PAPER},
-                    ),
-                    Panel(
-                        "positions",
-                        "positions",
-                        plot_lines,
-                        "place",
-                        "surprisal",
-                        labels=("Place from the vowel", "Surprisal (bits)", "Position in the syllable"),
-                    ),
-                    Panel(
-                        "effects",
-                        "effects",
-                        plot_bars,
-                        "predictor",
-                        "slope",
-                        labels=("", "Bits a symbol for one SD", "Each effect, the others controlled"),
-                    ),
-                    Panel("classes", "symbol_states", _classes),
-                ],
-            ),
-            Section(
-                "training",
-                "The paper's advice on training",
-                "Its network in short runs. A setting at which learning collapses runs off the top.",
-                [
-                    Panel("search", "search", _search),
-                    _advice("features", "hidden", ("Hidden units", "Input coding")),
-                    _advice("init_range", "init_range", ("Initial range", "Initial weights")),
-                    _advice("decay", "rate", ("First rate", "Decay of the rate")),
-                    _advice("size", "rate", ("First rate", "Size and rate")),
-                ],
-            ),
-            Section(
-                "baselines",
-                "Networks against baselines",
-                "Held-out words, and strings that are not words. Lower is better, and each comparison is "
-                "with the baseline that does best in it. For English, intervals are over words.",
-                [
-                    Panel("bits", "scores", _bits),
-                    Panel("word_errors", "word_errors", _word_errors),
-                    Panel("long_words", "long_words", _long_words),
-                ],
-            ),
-            Section(
-                "ratings",
-                "Your ratings",
-                "Each item's mean rating against a pool of default networks, and every baseline beside it. "
-                "No model was fitted to the ratings.",
-                [
-                    Panel("ratings", "ratings", _ratings, each="sheet"),
-                    Panel("correlations", "ratings", _correlations, each="sheet"),
-                ],
-            ),
-        ],
-    )
-]
+RECURRENT_NETWORK = Chapter(
+    "Which sounds can follow which",
+    "Stoianov and Nerbonne's recurrent network hears Dutch words one sound at a time, and learns to predict "
+    "the next. That gives every string a score for how word-like it is. The picture sets their network, and "
+    "wordsim's default, against baselines that simply count sequences of sounds.",
+    "bits",
+    Section(
+        "successors",
+        "Predicting successors",
+        "The paper's opening example, and its network's errors over every beginning of a word when a "
+        "successor is allowed above a threshold. The paper's mark is where its two curves crossed.",
+        Panel("example", "example", _example),
+        Panel("thresholds", "thresholds", _thresholds, model=PAPER),
+    ),
+    Section(
+        "knowledge",
+        "What the paper's network has learned",
+        "Nonwords near and far from words, surprisal around the first vowel, regression slopes over "
+        "trained words, and the first seed's phonemes clustered by the hidden state that follows them.",
+        Panel("distances", "distances", plot_bars, "distance", "percent_error", "Nonwords", model=PAPER),
+        Panel("positions", "positions", plot_lines, "place", "surprisal", "Position in the syllable"),
+        Panel("effects", "effects", plot_bars, "predictor", "slope", "Each effect, the others controlled"),
+        Panel("classes", "symbol_states", _classes),
+    ),
+    Section(
+        "training",
+        "The paper's advice on training",
+        "Its network in short runs. A setting at which learning collapses runs off the top.",
+        Panel("search", "search", _search),
+        Panel("features", "settings", _setting, "hidden", "Input coding", experiment="features"),
+        Panel("init_range", "settings", _setting, "init_range", "Initial weights", experiment="init_range"),
+        Panel("decay", "settings", _setting, "rate", "Decay of the rate", experiment="decay"),
+        Panel("size_and_rate", "settings", _setting, "rate", "Size and rate", experiment="size"),
+    ),
+    Section(
+        "baselines",
+        "Networks against baselines",
+        "Held-out words, and strings that are not words. Lower is better, and each comparison is with "
+        "the baseline that does best in it. For English, intervals are over words.",
+        Panel("bits", "scores", _bits),
+        Panel("word_errors", "word_errors", _word_errors),
+        Panel("long_words", "long_words", _long_words),
+    ),
+    Section(
+        "ratings",
+        "Your ratings",
+        "Each item's mean rating against a pool of default networks, and every baseline beside it. "
+        "No model was fitted to the ratings.",
+        Panel("ratings", "ratings", _ratings, each="sheet"),
+        Panel("correlations", "ratings", _correlations, each="sheet"),
+    ),
+)
+CHAPTERS = [RECURRENT_NETWORK]

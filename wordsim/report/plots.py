@@ -1,8 +1,8 @@
 """Plots for any tidy table: means with their 95% intervals, as lines or bars, and models against people."""
 
 import textwrap
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterable, Sequence
+from itertools import cycle
 
 import numpy as np
 import pandas as pd
@@ -10,31 +10,54 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from wordsim.errors import InputError, listing
-from wordsim.report.style import BLUE, COLORS, GREY, MARKERS, PAPER_MARK, plain, prepared, with_legend
-from wordsim.studies.findings import ANY, Range, mean_of
+from wordsim.report.style import (
+    BLUE,
+    GREY,
+    MARKERS,
+    PAPER_MARK,
+    PEOPLE_MARK,
+    plain,
+    prepared,
+    with_legend,
+)
+from wordsim.studies.findings import ANY, PERCENT, mean_of
 
 Columns = str | Sequence[str]
 
+# How an axis names a column. A column whose name starts with "percent" lies from 0 to 100.
+LABELS = {
+    "bits": "Bits a symbol on held-out words",
+    "d_prime": "d′",
+    "distance": "Edit distance to the nearest word",
+    "effect": "Error, less that of controls",
+    "hidden": "Hidden units",
+    "init_range": "Initial range",
+    "percent_correct": "Correct (%)",
+    "percent_error": "Equal-error rate (%)",
+    "percent_of_errors": "Errors (%)",
+    "percent_wrong": "Words wrong (%)",
+    "place": "Place from the vowel",
+    "residual_cycles": "Cycles, relative to like words",
+    "share": "Share lost",
+    "slope": "Bits a symbol for one SD",
+    "surprisal": "Surprisal (bits)",
+}
+# Columns of others' values, which are marked beside our bars.
+MARKS = {"published": ("the paper", PAPER_MARK), "people": ("people", PEOPLE_MARK)}
+
 
 def plot_lines(
-    table: pd.DataFrame,
-    x: str,
-    y: str,
-    series: Columns = (),
-    *,
-    labels: Sequence[str] = (),
-    possible: Range = ANY,
-    ax: Axes | None = None,
+    table: pd.DataFrame, x: str, y: str, title: str, series: Columns = (), *, ax: Axes | None
 ) -> Axes:
-    """The mean of `y` at each `x`, with a line for each series. `labels` are of x, y and the whole."""
-    ax, groups = prepared(ax, *labels), _groups(table, series)
+    """The mean of `y` at each `x`, with a line for each series."""
+    ax, groups = prepared(ax, _label(x), _label(y), title), _groups(table, series)
     numeric = pd.api.types.is_numeric_dtype(table[x])
     levels = pd.Index(np.sort(table[x].unique()) if numeric else table[x].unique())
     places = levels.to_numpy() if numeric else np.arange(len(levels))
-    lines = []
-    for number, rows in enumerate(groups.values()):
-        means, margins = _means(rows, x, y, levels, possible)
-        lines.append(ax.errorbar(places, means, margins, marker=MARKERS[number % len(MARKERS)], markersize=4))
+    lines = [
+        ax.errorbar(places, *_means(rows, x, y, levels), marker=marker, markersize=4)
+        for rows, marker in zip(groups.values(), cycle(MARKERS))
+    ]
     if not numeric:
         ax.set_xticks(places, _ticks(levels))
         ax.margins(x=0.15)
@@ -43,44 +66,28 @@ def plot_lines(
     return with_legend(ax, lines, list(groups)) if series else ax
 
 
-def plot_bars(
-    table: pd.DataFrame,
-    x: str,
-    y: str,
-    series: Columns = (),
-    *,
-    labels: Sequence[str] = (),
-    possible: Range = ANY,
-    marks: Mapping[str, tuple[str, Mapping[str, Any]]] = {"published": ("the paper", PAPER_MARK)},
-    ax: Axes | None = None,
-) -> Axes:
-    """The mean of `y` for each `x`, with a bar for each series. `marks` are columns to show beside them."""
-    ax, groups, levels = prepared(ax, *labels), _groups(table, series), pd.Index(table[x].unique())
+def plot_bars(table: pd.DataFrame, x: str, y: str, title: str, series: Columns = (), *, ax: Axes) -> Axes:
+    """The mean of `y` for each `x`, with a bar for each series, and the paper's and people's values."""
+    prepared(ax, LABELS.get(x, ""), _label(y), title)
+    groups, levels = _groups(table, series), pd.Index(table[x].unique())
     width, bars, marked = 0.7 / len(groups), [], {}
     for number, rows in enumerate(groups.values()):
         places = np.arange(len(levels)) - 0.35 + (number + 0.5) * width
-        means, margins = _means(rows, x, y, levels, possible)
-        bars.append(
-            ax.bar(places, means, width, yerr=margins, color=COLORS[number % len(COLORS)], ecolor="0.3")
-        )
-        for column, (label, look) in marks.items():
+        means, margins = _means(rows, x, y, levels)
+        bars.append(ax.bar(places, means, width, yerr=margins, ecolor="0.3"))
+        for column, (label, look) in MARKS.items():
             if column in rows and rows[column].notna().any():
                 (marked[label],) = ax.plot(places, rows.groupby(x)[column].first().reindex(levels), **look)
     ax.set_xticks(range(len(levels)), _ticks(levels))
+    ax.set_xlim(-0.7, len(levels) - 0.3)
     ax.axhline(0, color="black", linewidth=0.8)
-    named = dict(zip(groups, bars, strict=True)) if series else {"ours": bars[0]} if marked else {}
-    if named:
-        # Room for the legend, above the bars.
-        ax.margins(y=0.08 + 0.1 * np.ceil(len(named | marked) / 2))
-    return with_legend(ax, [*(named | marked).values()], [*named | marked], ncols=2, loc="upper left")
-
-
-def plot_columns(
-    table: pd.DataFrame, columns: Mapping[str, str], *, labels: Sequence[str] = (), ax: Axes | None = None
-) -> Axes:
-    """A bar for the mean of each column, under its label."""
-    tidy = table[["seed", *columns]].rename(columns=columns).melt("seed")
-    return plot_bars(tidy, "variable", "value", labels=labels, ax=ax)
+    named = (dict(zip(groups, bars, strict=True)) if series else {"ours": bars[0]} if marked else {}) | marked
+    # Room for the legend, above the bars.
+    bottom, top = ax.get_ylim()
+    ax.set_ylim(top=top + (top - bottom) * 0.11 * np.ceil(len(named) / 2))
+    if y.startswith("percent"):
+        ax.set_yticks([tick for tick in ax.get_yticks() if 0 <= tick <= min(100, top)])
+    return with_legend(ax, list(named.values()), list(named), ncols=2, loc="upper left")
 
 
 def plot_comparison(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
@@ -130,11 +137,14 @@ def _groups(table: pd.DataFrame, series: Columns) -> dict[str, pd.DataFrame]:
     return {", ".join(map(str, names)): rows for names, rows in table.groupby(keys, sort=False, dropna=False)}
 
 
-def _means(
-    rows: pd.DataFrame, x: str, y: str, levels: pd.Index, possible: Range
-) -> tuple[np.ndarray, np.ndarray]:
+def _label(column: str) -> str:
+    return LABELS.get(column, column.replace("_", " ").capitalize())
+
+
+def _means(rows: pd.DataFrame, x: str, y: str, levels: pd.Index) -> tuple[np.ndarray, np.ndarray]:
     """Means and their margins below and above, as findings have them: over seeds, or else over rows."""
     values = rows.groupby([x, "seed"])[y].mean() if "seed" in rows else rows.set_index(x)[y]
+    possible = PERCENT if y.startswith("percent") else ANY
     estimates = {level: mean_of(group, possible)[:3] for level, group in values.groupby(level=0)}
     mean, low, high = pd.DataFrame(estimates).reindex(columns=levels).to_numpy()
     return mean, np.nan_to_num([mean - low, high - mean]).clip(0)

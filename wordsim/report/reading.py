@@ -1,20 +1,19 @@
 """Plots of readers, and the panels of the reading study."""
 
-from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
 from wordsim.report.layout import Chapter, Panel, Section
-from wordsim.report.plots import plot_bars, plot_columns, plot_lines
-from wordsim.report.style import PAPER_MARK, PEOPLE_MARK, plain, prepared, with_legend
-from wordsim.studies.findings import PERCENT
-from wordsim.studies.reading.design import BROAD, SLOW, SMALL, STANDARD
+from wordsim.report.plots import plot_bars, plot_lines
+from wordsim.report.style import PAPER_MARK, plain, prepared, with_legend
+from wordsim.studies.reading.design import STANDARD
 from wordsim.studies.reading.experiments import ERROR
 from wordsim.studies.reading.published import MS_PER_ERROR, REPETITION
 
-ERROR_LABEL = "Phonological error"
+CONSISTENCIES = ["consistent", "inconsistent"]
 CITATION = (
     "Seidenberg, M. S., & McClelland, J. L. (1989). A distributed, developmental model of word recognition "
     "and naming. Psychological Review, 96, 523–568."
@@ -23,24 +22,28 @@ CITATION = (
 
 def _word_effects(effects: pd.DataFrame, title: str, x: str = "contrast", *, ax: Axes) -> Axes:
     """Each class's error less that of its own controls, beside the paper's effect and people's."""
-    table = effects.assign(band=effects.band + " frequency", people=effects.people_ms / MS_PER_ERROR)
-    marks = {"published": ("the paper", PAPER_MARK), "people": ("people", PEOPLE_MARK)}
     plot_bars(
-        table, x, "effect", "band", labels=("", "Error, less that of controls", title), marks=marks, ax=ax
+        _named(effects).assign(people=effects.people_ms / MS_PER_ERROR), x, "effect", title, "band", ax=ax
     )
-    if table.people.notna().any():
+    if effects.people_ms.notna().any():
         scale = (lambda error: np.multiply(error, MS_PER_ERROR), lambda ms: np.divide(ms, MS_PER_ERROR))
         ax.secondary_yaxis("right", functions=scale).set_ylabel("People (ms)")
     return ax
 
 
-def _word_errors(
-    words: pd.DataFrame, x: str, series: Sequence[str], labels: Sequence[str], *, ax: Axes
-) -> Axes:
-    table = words.assign(
-        band=words.band + " frequency", condition=words.condition.replace("control", "regular")
+def _by_class(words: pd.DataFrame, x: str, y: str, title: str, *, ax: Axes) -> Axes:
+    return plot_lines(
+        _named(words), x, y, title, [name for name in ("band", "condition") if name != x], ax=ax
     )
-    return plot_lines(table, x, ERROR, series, labels=labels, ax=ax)
+
+
+def _named(words: pd.DataFrame) -> pd.DataFrame:
+    return words.replace({"band": {"high": "common", "low": "rare"}, "condition": {"control": "regular"}})
+
+
+def _rivals(items: pd.DataFrame, title: str, own: str, rival: str, *, ax: Axes) -> Axes:
+    errors = items[["seed", ERROR, "rival_error"]].set_axis(["seed", own, rival], axis=1)
+    return plot_bars(errors.melt("seed", value_name=ERROR), "variable", ERROR, title, ax=ax)
 
 
 def _effect_sizes(sizes: pd.DataFrame, ax: Axes) -> Axes:
@@ -52,19 +55,17 @@ def _effect_sizes(sizes: pd.DataFrame, ax: Axes) -> Axes:
 
 
 def _priming(priming: pd.DataFrame, ax: Axes) -> Axes:
-    labels = "Trials on the prime", "Change in the error for TINT"
     plot_lines(
-        priming.assign(prime=priming.prime.str.upper()), "trials", "change", "prime", labels=labels, ax=ax
+        priming.assign(prime=priming.prime.str.upper()),
+        "trials",
+        "change",
+        "The error for TINT",
+        "prime",
+        ax=ax,
     )
-    ax.plot(priming.trials.max(), REPETITION, **PAPER_MARK)
-    ax.annotate(
-        "TINT in the paper",
-        (priming.trials.max(), REPETITION),
-        (-8, -3),
-        textcoords="offset points",
-        ha="right",
-        size="small",
-    )
+    paper = priming.trials.max(), REPETITION
+    ax.plot(*paper, **PAPER_MARK)
+    ax.annotate("the paper", paper, (-8, -3), textcoords="offset points", ha="right", size="small")
     return ax
 
 
@@ -90,29 +91,11 @@ def _decided_items(items: pd.DataFrame, ax: Axes) -> Axes:
     return with_legend(ax)
 
 
-def _lesions(lesions: pd.DataFrame, ax: Axes) -> Axes:
-    table = lesions.assign(
-        band=lesions.band + " frequency", condition=lesions.condition.replace("control", "regular")
-    )
-    labels = "Share of hidden units removed", "Words correct (%)"
-    return plot_lines(
-        table, "share", "percent_correct", ["band", "condition"], labels=labels, possible=PERCENT, ax=ax
-    )
-
-
 def _effects(name: str, title: str, *contrasts: str) -> Panel:
-    return Panel(
-        name, "effects", _word_effects, title, where={"reader": STANDARD, "contrast": list(contrasts)}
-    )
+    return Panel(name, "effects", _word_effects, title, reader=STANDARD, contrast=list(contrasts))
 
 
-def _rivals(name: str, table: str, title: str, own: str, rival: str) -> Panel:
-    return Panel(
-        name, table, plot_columns, {ERROR: own, "rival_error": rival}, labels=("", ERROR_LABEL, title)
-    )
-
-
-_EXCEPTIONS = {"reader": STANDARD, "contrast": "exception"}
+_exceptions = partial(Panel, reader=STANDARD, contrast="exception")
 
 PAPERS_READER = Chapter(
     "Reading aloud",
@@ -120,141 +103,68 @@ PAPERS_READER = Chapter(
     "dictionary. Its error stands for the time that people take to name a word. The picture asks whether, "
     "like people, it is slowed by an exception such as PINT mainly when the word is rare.",
     "exception_effects",
-    [
-        Section(
-            "regularity",
-            "Frequency and regularity",
-            "Compare the paper's Figures 3 to 6. Its values, and people's unless your sheets give times, "
-            "are for Taraban and McClelland's words. People are drawn at the paper's 10 ms for each unit of "
-            "error.",
-            [
-                Panel(
-                    "exceptions",
-                    "words",
-                    _word_errors,
-                    "band",
-                    ["condition"],
-                    ("", ERROR_LABEL, "After 250 epochs"),
-                    where=_EXCEPTIONS,
-                ),
-                _effects(
-                    "exception_effects", "The cost of irregular spelling", "exception", "regular inconsistent"
-                ),
-                Panel(
-                    "learning",
-                    "learning",
-                    _word_errors,
-                    "epoch",
-                    ["band", "condition"],
-                    ("Epoch", ERROR_LABEL, "Across training"),
-                    where=_EXCEPTIONS,
-                ),
-                Panel("effect_sizes", "effect_sizes", _effect_sizes),
-            ],
-        ),
-        Section(
-            "errors",
-            "Errors",
-            "Compare Tables 1 and 2. Of two pronunciations, the reader prefers the one with the lower error.",
-            [
-                Panel(
-                    "errors",
-                    "error_kinds",
-                    plot_bars,
-                    "kind",
-                    "percent",
-                    labels=("", "Errors (%)", "Kinds of error"),
-                    possible=PERCENT,
-                ),
-                _rivals("silent_letters", "silent_letters", "Silent letters", "silent", "sounded"),
-                _rivals("miscoded", "miscoded", "Miscoded words", "true vowel", "vowel taught"),
-            ],
-        ),
-        Section(
-            "word classes",
-            "Other classes of words",
-            "Compare Figures 7 to 10 and 16. Each bar is a class's error less that of its own matched "
-            "controls.",
-            [
-                _effects("ambiguous", "Ambiguous words", "regular inconsistent", "ambiguous", "exception"),
-                _effects("strange", "Strange and unique words", "unique", "exception", "strange"),
-                _effects("neighborhood", "Few neighbours against many", "neighborhood"),
-                _effects("consistency", "Inconsistent against consistent words", "inconsistent"),
-            ],
-        ),
-        Section(
-            "nonwords",
-            "Nonwords",
-            "Compare Figures 11 to 14. An inconsistent nonword has the body of an exception word. The paper "
-            "did not read its outputs aloud.",
-            [
-                Panel(
-                    "nonwords",
-                    "nonwords",
-                    plot_bars,
-                    "condition",
-                    ERROR,
-                    labels=("", ERROR_LABEL, "Nonwords, read regularly"),
-                    where={"condition": ["consistent", "inconsistent"]},
-                ),
-                _rivals(
-                    "regularized_words", "regularizations", "Exception words", "exceptional", "regularised"
-                ),
-                _rivals(
-                    "regularized_nonwords",
-                    "analogies",
-                    "Nonwords made from exceptions",
-                    "regular",
-                    "exceptional",
-                ),
-            ],
-        ),
-        Section(
-            "knowledge",
-            "What the reader has learned",
-            "Compare Figures 15 and 17. On the right, a bar's height is the unit's activation.",
-            [Panel("priming", "priming", _priming), Panel("hidden_units", "hidden_units", _hidden_units)],
-        ),
-        Section(
-            "lexical decision",
-            "Lexical decision",
-            "An item is called a word when its orthographic error is at most the best criterion for its "
-            "list.",
-            [
-                Panel("lexical_decision", "decided_items", _decided_items),
-                Panel("sensitivity", "lexical_decision", plot_bars, "list", "d_prime", labels=("", "d′")),
-            ],
-        ),
-        Section(
-            "variants",
-            "Other readers",
-            "Readers with half the learning rate, a broader range of frequencies, or half the hidden units.",
-            [
-                Panel(
-                    "variants_wrong",
-                    "readers",
-                    plot_bars,
-                    "reader",
-                    "percent_wrong",
-                    labels=("", "Words wrong (%)"),
-                    possible=PERCENT,
-                ),
-                Panel(
-                    "variants_effects",
-                    "effects",
-                    _word_effects,
-                    "The exception effect",
-                    "reader",
-                    where={"reader": [STANDARD, SLOW, BROAD, SMALL], "contrast": "exception"},
-                ),
-            ],
-        ),
-        Section(
-            "lesions",
-            "Losing hidden units",
-            "Surface dyslexia would harm rare exception words and spare regular ones.",
-            [Panel("lesions", "lesions", _lesions)],
-        ),
-    ],
+    Section(
+        "regularity",
+        "Frequency and regularity",
+        "Compare the paper's Figures 3 to 6. Its values, and people's unless your sheets give times, are for "
+        "Taraban and McClelland's words. People are drawn at the paper's 10 ms for each unit of error.",
+        _exceptions("exceptions", "words", _by_class, "band", ERROR, "After 250 epochs"),
+        _effects("exception_effects", "The cost of irregular spelling", "exception", "regular inconsistent"),
+        _exceptions("learning", "learning", _by_class, "epoch", ERROR, "Across training"),
+        Panel("effect_sizes", "effect_sizes", _effect_sizes),
+    ),
+    Section(
+        "errors",
+        "Errors",
+        "Compare Tables 1 and 2. Of two pronunciations, the reader prefers the one with the lower error.",
+        Panel("errors", "error_kinds", plot_bars, "kind", "percent_of_errors", "Kinds of error"),
+        Panel("silent_letters", "silent_letters", _rivals, "Silent letters", "silent", "sounded"),
+        Panel("miscoded", "miscoded", _rivals, "Miscoded words", "true vowel", "vowel taught"),
+    ),
+    Section(
+        "word classes",
+        "Other classes of words",
+        "Compare Figures 7 to 10 and 16. Each bar is a class's error less that of its own matched controls.",
+        _effects("ambiguous", "Ambiguous words", "regular inconsistent", "ambiguous", "exception"),
+        _effects("strange", "Strange and unique words", "unique", "exception", "strange"),
+        _effects("neighborhood", "Few neighbours against many", "neighborhood"),
+        _effects("consistency", "Inconsistent against consistent words", "inconsistent"),
+    ),
+    Section(
+        "nonwords",
+        "Nonwords",
+        "Compare Figures 11 to 14. An inconsistent nonword has the body of an exception word. The paper did "
+        "not read its outputs aloud.",
+        Panel("nonwords", "nonwords", plot_bars, "condition", ERROR, "Nonwords", condition=CONSISTENCIES),
+        Panel("regularized_words", "regularizations", _rivals, "Exception words", "true", "regularised"),
+        Panel("regularized_nonwords", "analogies", _rivals, "Nonwords like them", "regular", "exceptional"),
+    ),
+    Section(
+        "knowledge",
+        "What the reader has learned",
+        "Compare Figures 15 and 17. In the second picture, a bar's height is the unit's activation.",
+        Panel("priming", "priming", _priming),
+        Panel("hidden_units", "hidden_units", _hidden_units),
+    ),
+    Section(
+        "lexical decision",
+        "Lexical decision",
+        "An item is called a word when its orthographic error is at most the best criterion for its list.",
+        Panel("lexical_decision", "decided_items", _decided_items),
+        Panel("sensitivity", "lexical_decision", plot_bars, "list", "d_prime", "Words against nonwords"),
+    ),
+    Section(
+        "variants",
+        "Other readers",
+        "Readers with half the learning rate, a broader range of frequencies, or half the hidden units.",
+        Panel("variants_wrong", "readers", plot_bars, "reader", "percent_wrong", "The whole lexicon"),
+        Panel("variants_effects", "effects", _word_effects, "Exceptions", "reader", contrast="exception"),
+    ),
+    Section(
+        "lesions",
+        "Losing hidden units",
+        "Surface dyslexia would harm rare exception words and spare regular ones.",
+        Panel("lesions", "lesions", _by_class, "share", "percent_correct", "Hidden units removed"),
+    ),
 )
 CHAPTERS = [PAPERS_READER]

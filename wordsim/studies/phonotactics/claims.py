@@ -77,8 +77,8 @@ def _baselines(tables: Tables) -> Claims:
             above=0,
         )
     for recipe in RECIPES:
-        error = partial(tables.by_seed, "word_errors", "error", recipe=recipe)
-        best = best_baseline(tables.rows("word_errors", recipe=recipe), "error")
+        error = partial(tables.by_seed, "word_errors", "percent_error", recipe=recipe)
+        best = best_baseline(tables.rows("word_errors", recipe=recipe), "percent_error")
         for model in (PAPER, DEFAULT):
             yield OurClaim(
                 f"{NETWORKS[model]} rejects {recipe} nonwords better than the best baseline",
@@ -103,10 +103,10 @@ def _knowledge(tables: Tables) -> Claims:
         yield OurClaim(
             f"The network tells new words from {recipe} nonwords better than chance",
             "equal-error rate, %",
-            mean_of(tables.by_seed("word_errors", "error", model=PAPER, recipe=recipe), PERCENT),
+            mean_of(tables.by_seed("word_errors", "percent_error", model=PAPER, recipe=recipe), PERCENT),
             below=50,
         )
-    error = partial(tables.by_seed, "distances", "error", model=PAPER)
+    error = partial(tables.by_seed, "distances", "percent_error", model=PAPER)
     yield OurClaim(
         "Nonwords that are close to a word are harder to reject",
         "template error at edit distance 1 minus that at 3 or more, points",

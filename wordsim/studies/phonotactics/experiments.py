@@ -207,8 +207,8 @@ def _compare(split: Split, models: dict[str, Predictor]) -> Outcome:
         tables = {
             "scores": pd.DataFrame([scores]),
             "thresholds": curve.at(THRESHOLDS),
-            "word_errors": pd.DataFrame(by_recipe, columns=["recipe", "error"]),
-            "distances": pd.DataFrame(by_distance, columns=["distance", "error"]),
+            "word_errors": pd.DataFrame(by_recipe, columns=["recipe", "percent_error"]),
+            "distances": pd.DataFrame(by_distance, columns=["distance", "percent_error"]),
         }
         outcomes.append(labelled(tables, model=name))
     return joined(outcomes)

@@ -102,7 +102,7 @@ def _errors(tables: Tables) -> Claims:
         "Nearly all training words are read correctly", "% of words wrong", wrong, below=5, published=2.7
     )
     share = {
-        kind: mean_of(tables.by_seed("error_kinds", "percent", kind=kind), PERCENT)
+        kind: mean_of(tables.by_seed("error_kinds", "percent_of_errors", kind=kind), PERCENT)
         for kind in published.ERROR_KINDS
     }
     for kind, text in (

@@ -67,7 +67,10 @@ def misreadings(reader: ReadingModel, materials: Materials) -> Outcome:
         for kind, share in published.ERROR_KINDS.items()
         if len(errors)
     ]
-    return {"errors": errors, "error_kinds": pd.DataFrame(shares, columns=["kind", "percent", "published"])}
+    return {
+        "errors": errors,
+        "error_kinds": pd.DataFrame(shares, columns=["kind", "percent_of_errors", "published"]),
+    }
 
 
 def sort_errors(reader: ReadingModel, wrong: pd.DataFrame) -> pd.DataFrame:
