@@ -13,7 +13,7 @@ from wordsim.neighbors import form_network
 from wordsim.networks.interactive import Input, Sigmoid
 from wordsim.report import neighbors as report
 from wordsim.studies.neighbors.materials import Vocabulary
-from wordsim.studies.neighbors.regression import slope
+from wordsim.studies.regression import slope
 
 
 def reproduce_neighbors(**options):

@@ -1,6 +1,5 @@
 """Plots of phonotactic models, and the panels of their study."""
 
-
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes

@@ -32,6 +32,7 @@ LABELS = {
     "effect": "Error, less that of controls",
     "hidden": "Hidden units",
     "init_range": "Initial range",
+    "log_error": "Error (log₁₀)",
     "percent_correct": "Correct (%)",
     "percent_error": "Equal-error rate (%)",
     "percent_of_errors": "Errors (%)",

@@ -6,18 +6,72 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
+from wordsim._core import checks
 from wordsim.report.layout import Chapter, Panel, Section
-from wordsim.report.plots import plot_bars, plot_lines
-from wordsim.report.style import PAPER_MARK, plain, prepared, with_legend
+from wordsim.report.plots import plot_bars, plot_comparison, plot_lines, require
+from wordsim.report.style import COLORS, PAPER_MARK, plain, prepared, with_legend
 from wordsim.studies.reading.design import STANDARD
 from wordsim.studies.reading.experiments import ERROR
 from wordsim.studies.reading.published import MS_PER_ERROR, REPETITION
+from wordsim.studies.runner import SIDE_SEEDS
 
 CONSISTENCIES = ["consistent", "inconsistent"]
+SEVERITY_COLUMNS = ["seed", "share", "items", "accuracy", "regularisations"]
+MOST_LETTERS = 200
 CITATION = (
     "Seidenberg, M. S., & McClelland, J. L. (1989). A distributed, developmental model of word recognition "
     "and naming. Psychological Review, 96, 523–568."
 )
+
+
+def plot_severity(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
+    """Draw accuracy against the severity of a lesion, with a line for each type of word.
+
+    Parameters
+    ----------
+    table : DataFrame
+        What the `severity` of a reader or a pool gives. A pool's has 95% intervals over its seeds.
+    ax : matplotlib Axes, optional
+        The default is a new figure.
+
+    Returns
+    -------
+    Axes
+    """
+    require(table, "share", "accuracy")
+    types = [str(name) for name in table.columns.difference(SEVERITY_COLUMNS, sort=False)]
+    tidy = table.rename(columns=str).assign(percent_correct=100 * table.accuracy)
+    return plot_lines(tidy, "share", "percent_correct", "", types, ax=ax)
+
+
+def plot_alignment(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
+    """Draw each letter's surprisal, above the letter and the phonemes that it stands for.
+
+    Parameters
+    ----------
+    table : DataFrame
+        What the `alignment` of a window reader gives, for a few words. A pool's seeds are averaged.
+    ax : matplotlib Axes, optional
+        The default is a new figure.
+
+    Returns
+    -------
+    Axes
+        The scale is logarithmic. A silent letter has a dot, and the main stress is marked with ˈ.
+    """
+    require(table, "position", "letter", "chunk", "chunk_stress", "surprisal")
+    members = [rows for _, rows in table.groupby("seed")] if "seed" in table else [table]
+    letters = members[0]
+    checks.within_limit("the number of letters in this plot", len(letters), MOST_LETTERS)
+    surprisal = np.mean([rows.surprisal.to_numpy(float) for rows in members], axis=0)
+    ax, word = prepared(ax, "", "Surprisal (nats)"), letters.position.eq(1).cumsum()
+    places = np.arange(len(letters)) + word
+    ax.bar(places, surprisal, color=[COLORS[(number - 1) % len(COLORS)] for number in word])
+    stress = np.where(letters.chunk_stress.fillna("").astype(str).str.contains("1"), "ˈ", "")
+    sounds = stress + letters.chunk.fillna("?").replace("", "·").str.replace(" ", "\n")
+    ax.set_xticks(places, map(plain, letters.letter + "\n" + sounds), fontsize=min(10, 150 / places.max()))
+    ax.set_yscale("log")
+    return ax
 
 
 def _word_effects(effects: pd.DataFrame, title: str, x: str = "contrast", *, ax: Axes) -> Axes:
@@ -91,11 +145,43 @@ def _decided_items(items: pd.DataFrame, ax: Axes) -> Axes:
     return with_legend(ax)
 
 
+def _new_words(words: pd.DataFrame, ax: Axes) -> Axes:
+    right = {"sounds": words.error.isin(["correct", "wrong stress"])}
+    if "stress" in words:
+        right["sounds and stress"] = words.error == "correct"
+    table = (
+        (100 * pd.DataFrame(right))
+        .assign(syllables=words.syllables)
+        .melt("syllables", value_name="percent_correct")
+    )
+    plot_lines(table, "syllables", "percent_correct", "Words that it has never seen", "variable", ax=ax)
+    ax.set_ylim(0, 100)
+    return ax
+
+
+def _stress(words: pd.DataFrame, ax: Axes) -> Axes:
+    """Known words' error by their neighbours, and by their stress where the lexicon marks it."""
+    table = words.assign(neighbours=words.neighbors.clip(upper=6))
+    if "stress" not in words or table.stress.isna().all():
+        return plot_lines(table, "neighbours", "log_error", "Known words of two syllables", ax=ax)
+    table = table.assign(stressed=np.where(table.stress.str[0] == "1", "first syllable stressed", "second"))
+    return plot_lines(table, "neighbours", "log_error", "Known words of two syllables", "stressed", ax=ax)
+
+
+def _lost(table: pd.DataFrame, title: str, *, ax: Axes) -> Axes:
+    return plot_lines(table, "share", "percent_correct", title, "word_type", ax=ax)
+
+
+def _impairments(table: pd.DataFrame, ax: Axes) -> Axes:
+    return plot_bars(table, "word_type", "percent_correct", "Impaired from the start", "reader", ax=ax)
+
+
 def _effects(name: str, title: str, *contrasts: str) -> Panel:
     return Panel(name, "effects", _word_effects, title, reader=STANDARD, contrast=list(contrasts))
 
 
 _exceptions = partial(Panel, reader=STANDARD, contrast="exception")
+_variants = partial(Panel, seed=list(range(1, SIDE_SEEDS + 1)))
 
 PAPERS_READER = Chapter(
     "Reading aloud",
@@ -157,8 +243,8 @@ PAPERS_READER = Chapter(
         "variants",
         "Other readers",
         "Readers with half the learning rate, a broader range of frequencies, or half the hidden units.",
-        Panel("variants_wrong", "readers", plot_bars, "reader", "percent_wrong", "The whole lexicon"),
-        Panel("variants_effects", "effects", _word_effects, "Exceptions", "reader", contrast="exception"),
+        _variants("variants_wrong", "readers", plot_bars, "reader", "percent_wrong", "The whole lexicon"),
+        _variants("variants_effects", "effects", _word_effects, "Exceptions", "reader", contrast="exception"),
     ),
     Section(
         "lesions",
@@ -167,4 +253,58 @@ PAPERS_READER = Chapter(
         Panel("lesions", "lesions", _by_class, "share", "percent_correct", "Hidden units removed"),
     ),
 )
-CHAPTERS = [PAPERS_READER]
+WINDOW_READER = Chapter(
+    "Reading words of any length",
+    "The paper's reader knows only words of one syllable. wordsim's window reader slides along a word "
+    "letter by letter, and learns its sounds and its stress from any pronouncing dictionary. The picture "
+    "shows how many words it gets right that it was never taught.",
+    "new_words",
+    Section(
+        "long words",
+        "New words and known ones",
+        "A tenth of the spellings are held out. The reader's defaults were chosen for accuracy on such "
+        "words, so that is shown and not counted as a finding. The last picture has one word's letters and "
+        "sounds.",
+        Panel("new_words", "new_words", _new_words),
+        Panel("known_words", "known_words", _stress, syllables=2),
+        Panel("alignment", "alignment", plot_alignment),
+    ),
+    Section(
+        "naming times",
+        "Your naming times",
+        "The log of the reader's error, and a regression on frequency, length, OLD20 and the first phoneme.",
+        Panel("naming", "naming", plot_comparison, each="sheet"),
+    ),
+)
+LEARNED_AND_LOST = Chapter(
+    "Reading as it is learned and lost",
+    "A reader that leans on meaning while it learns leaves rare exception words to meaning. Taking that "
+    "support away, as semantic dementia does, is the usual account of surface dyslexia. The picture follows "
+    "each type of word as it goes.",
+    "semantic_loss",
+    Section(
+        "acquired dyslexia",
+        "Surface dyslexia by severity",
+        "The onset-vowel-coda reader with semantic support. The standard amount of support was set so that "
+        "losing all of it gives surface dyslexia, so only the course of the loss is counted.",
+        Panel("semantic_loss", "severity", _lost, "Losing semantic support", layer="semantics"),
+        Panel("hidden_loss", "severity", _lost, "Losing hidden units", layer="hidden"),
+    ),
+    Section(
+        "developmental dyslexia",
+        "Developmental dyslexia",
+        "The same reader without semantic support: intact, with an eighth of its hidden units, or with "
+        "noise of SD 4 in its sound units. In the surface pattern exceptions suffer most, and in the "
+        "phonological pattern nonwords do.",
+        Panel("impairments", "impairments", _impairments),
+    ),
+    Section(
+        "age of acquisition",
+        "Age of acquisition",
+        "For each seed a random half of the words enter after a third of training, and are then shown more "
+        "often.",
+        Panel("acquisition", "acquisition", plot_lines, "learned", "log_error", "At the end", "word_class"),
+        Panel("exposures", "acquisition", plot_bars, "word_class", "exposures", "Times seen", "learned"),
+    ),
+)
+CHAPTERS = [PAPERS_READER, WINDOW_READER, LEARNED_AND_LOST]

@@ -9,7 +9,7 @@ from wordsim.errors import InputError
 from wordsim.lexicons import Lexicon
 from wordsim.neighbors import LexicalNetwork
 from wordsim.studies.neighbors.materials import DISPLAYS, Vocabulary, sample
-from wordsim.studies.neighbors.regression import residuals, slope
+from wordsim.studies.regression import residuals, slope
 from wordsim.studies.runner import Outcome, labelled
 from wordsim.tables import columns
 

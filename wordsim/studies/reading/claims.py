@@ -7,8 +7,9 @@ from functools import partial
 import pandas as pd
 
 from wordsim.studies.findings import CORRELATION, PERCENT, Claim, Claims, mean_of
-from wordsim.studies.reading import published
-from wordsim.studies.reading.design import BROAD, SLOTS, SLOW, SMALL, STANDARD
+from wordsim.studies.reading import our_claims, published
+from wordsim.studies.reading.design import BROAD, SLOW, SMALL, STANDARD
+from wordsim.studies.reading.development import INTACT
 from wordsim.studies.reading.experiments import COMPARED, ERROR, PRIMING_TRIALS
 from wordsim.studies.results import Tables
 
@@ -21,6 +22,7 @@ def claims(tables: Tables) -> Iterator[tuple[str, Claim]]:
     for topic, claims_of in TOPICS.items():
         for claim in claims_of(tables):
             yield topic, replace(claim, provided=learned)
+    yield from our_claims.claims(tables)
 
 
 def _wrong(tables: Tables, reader: str = STANDARD) -> "pd.Series[float]":
@@ -208,11 +210,11 @@ def _nonwords(tables: Tables) -> Claims:
         ),
     ):
         yield Claim(text, measure, mean_of(values), above=0)
-    acceptable = partial(tables.by_seed, "free_reading", "percent_acceptable")
+    slots = tables.by_seed("impairments", "percent_correct", reader=INTACT, word_type="nonword")
     yield Claim(
         "The onset-vowel-coda coding reads more nonwords",
         "% read acceptably, onset-vowel-coda − triples",
-        mean_of(acceptable(reader=SLOTS) - acceptable(reader=STANDARD), (-100, 100)),
+        mean_of(slots - tables.by_seed("free_reading", "percent_correct"), (-100, 100)),
         above=0,
         source="ours",
     )

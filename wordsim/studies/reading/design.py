@@ -7,11 +7,21 @@ from functools import partial
 import pandas as pd
 
 from wordsim.errors import listing
-from wordsim.lexicons import english
+from wordsim.lexicons import english, english_large
 from wordsim.reading import ReadingModel
-from wordsim.studies.reading import experiments
+from wordsim.studies.reading import development, experiments, long_words
 from wordsim.studies.reading.materials import Materials, gather
-from wordsim.studies.runner import SIDE_SEEDS, Design, Outcome, Request, for_each_seed, joined, labelled
+from wordsim.studies.runner import (
+    SIDE_SEEDS,
+    Design,
+    Experiment,
+    Outcome,
+    Request,
+    for_each_seed,
+    joined,
+    labelled,
+)
+from wordsim.studies.times import timed_words
 
 EPOCHS = (5, 10, 20, 30, 40, 60, 80, 100, 150, 200, 250)
 STANDARD = "standard"
@@ -19,27 +29,39 @@ SMALL = "100 hidden units"
 SLOW = "half the learning rate"
 BROAD = "square-root frequencies"
 MISCODING = "miscoded words"
-SLOTS = "onset-vowel-coda"
 
 
 def design(request: Request) -> Design:
-    """Plan the study, on the built-in English monosyllables unless the user gave a lexicon."""
-    materials = gather(request.lexicon or english(), request.sheets)
-    variants: dict[str, Callable[[Materials, int], Outcome]] = {
+    """Plan the study. Unless the user gave a lexicon it is on English: monosyllables, but for the window."""
+    long = request.lexicon or english_large()
+    named = [
+        sheet for sheet in timed_words(request.sheets, long) if not (sheet.were_heard or sheet.were_decided)
+    ]
+    materials = gather(request.lexicon or english(), request.sheets, [sheet.name for sheet in named])
+    planned: list[Experiment] = [("the window reader", partial(long_words.new_and_known_words, long))]
+    if named:
+        planned.append(("the naming times", partial(long_words.against_naming_times, long, named)))
+    planned += for_each_seed("the paper's reader", partial(_standard, materials), request.seeds)
+    side: dict[str, Callable[[Materials, int], Outcome]] = {
         SLOW: partial(_variant, SLOW, {"rate": 0.025}),
+        "developmental dyslexia": development.developmental_dyslexia,
+        "acquired dyslexia": development.acquired_dyslexia,
         MISCODING: _taught_miscoded_words,
+        "age of acquisition": development.age_of_acquisition,
         SMALL: partial(_variant, SMALL, {"hidden": 100}),
-        SLOTS: _with_slots,
     }
-    planned = for_each_seed("the paper's reader", partial(_standard, materials), request.seeds)
-    for name, variant in variants.items():
+    for name, experiment in side.items():
         planned += for_each_seed(
-            f"the reader ({name})", partial(variant, materials), request.seeds[:SIDE_SEEDS]
+            f"the experiment on {name}", partial(experiment, materials), request.seeds[:SIDE_SEEDS]
         )
-    notes = [*materials.notes]
+    notes = [*materials.notes, "The window reader has one seed, and its intervals are over words."]
+    if named:
+        notes.append(
+            f"Taken as naming times, for the window reader: {listing(sheet.name for sheet in named)}."
+        )
     if len(request.seeds) > SIDE_SEEDS:
-        notes.append(f"These readers have seeds 1 to {SIDE_SEEDS} only: {listing([BROAD, *variants], 20)}.")
-    return Design(planned, [materials.lexicon], notes)
+        notes.append(f"These have seeds 1 to {SIDE_SEEDS} only: {listing([BROAD, *side], 20)}.")
+    return Design(planned, [materials.lexicon, long], notes)
 
 
 def _papers_reader(materials: Materials, seed: int) -> ReadingModel:
@@ -91,15 +113,8 @@ def _taught_miscoded_words(materials: Materials, seed: int) -> Outcome:
     lexicon = replace(materials.lexicon, phonemes=tuple(tuple(text.split()) for text in taught))
     reader = _papers_reader(materials, seed).fit(lexicon, EPOCHS[-1])
     table = experiments.rivalry(reader, miscoded, "rival")
-    table["corrected"] = reader.score(miscoded[["word", "phonemes"]]).correct & table.preference.gt(0)
+    table["corrected"] = reader.score(miscoded, target="phonemes").correct
     return labelled({"miscoded": table}, reader=MISCODING)
-
-
-def _with_slots(materials: Materials, seed: int) -> Outcome:
-    if materials.nonwords.empty:
-        return {}
-    reader = ReadingModel(coding=SLOTS, seed=seed).fit(materials.lexicon)
-    return labelled({"free_reading": experiments.free_reading(reader, materials.nonwords)}, reader=SLOTS)
 
 
 def _learn(reader: ReadingModel, materials: Materials) -> Outcome:

@@ -1,13 +1,12 @@
 """What is done with one trained reader. Each experiment gives a table, or several by name."""
 
 import copy
+import math
 from itertools import product
 
 import numpy as np
 import pandas as pd
 
-from wordsim._core.arrays import Doubles
-from wordsim._core.parallel import checkpoint
 from wordsim._core.randomness import stream
 from wordsim.reading import ReadingModel, lexical_decision
 from wordsim.studies.reading import published
@@ -50,6 +49,11 @@ def beside_others(found: pd.DataFrame, materials: Materials) -> pd.DataFrame:
     return found.join(timed.combine_first(published.EFFECTS.set_index(keys)), keys)
 
 
+def log_error(scores: pd.DataFrame) -> "pd.Series[float]":
+    """The later readers' errors span many powers of ten, so they are compared in logs."""
+    return scores[ERROR].clip(lower=1e-12).map(math.log10)
+
+
 def learning(reader: ReadingModel, materials: Materials) -> pd.DataFrame:
     """Mean errors so far, for the exception and regular inconsistent words and their controls."""
     items = materials.words[materials.words.contrast.isin(["exception", "regular inconsistent"])]
@@ -61,7 +65,7 @@ def misreadings(reader: ReadingModel, materials: Materials) -> Outcome:
     """The words that are read wrongly, and the share of each kind of error."""
     wrong = materials.entries[~reader.score(materials.entries[["word", "phonemes"]]).correct.fillna(True)]
     sample = np.sort(stream(reader.seed, "errors").permutation(len(wrong))[:MOST_ERRORS])
-    errors = sort_errors(reader, wrong.iloc[sample])
+    errors = sort_errors(reader, wrong[["word", "phonemes", "regularized"]].iloc[sample])
     shares = [
         (kind, 100 * (errors.kind == kind).mean(), share)
         for kind, share in published.ERROR_KINDS.items()
@@ -74,27 +78,24 @@ def misreadings(reader: ReadingModel, materials: Materials) -> Outcome:
 
 
 def sort_errors(reader: ReadingModel, wrong: pd.DataFrame) -> pd.DataFrame:
-    """As in the paper, a wrong word's response is the best string one substitution away from its target."""
-    inventory, vowels, found = reader.lexicon_.inventory, reader.lexicon_.vowels, []
-    outputs = reader.activations(wrong[["word"]], "sound")
-    for output, text, regular in zip(outputs, wrong.phonemes, wrong.regularized.fillna(""), strict=True):
-        checkpoint()
-        target = tuple(text.split())
-        changes = list(product(range(len(target)), inventory))
-        rivals = [(*target[:at], new, *target[at + 1 :]) for at, new in changes]
-        patterns = reader.coding_.sound.encode([tuple(regular.split()), *rivals])
-        best = int(np.einsum("ij,j->i", patterns[1:], 1 - 2 * output).argmin())
-        if np.array_equal(patterns[0], patterns[1 + best]):
-            found.append((regular, "regularisation"))
-        else:
-            kind = "other vowel" if target[changes[best][0]] in vowels else "consonant"
-            found.append((" ".join(rivals[best]), kind))
-    return wrong[["word", "phonemes"]].join(pd.DataFrame(found, wrong.index, ["response", "kind"]))
+    """The responses that are errors, in the three kinds of the paper's Table 1."""
+    errors = reader.errors(wrong).dropna(subset="error").query("error != 'correct'")
+    vowels = set(reader.lexicon_.vowels)
+    said, meant = (
+        errors[column].map(lambda text: [sound for sound in text.split() if sound in vowels])
+        for column in ("response", "phonemes")
+    )
+    kinds = np.select(
+        [errors.response == errors.regularized.fillna(""), said != meant],
+        ["regularisation", "other vowel"],
+        "consonant",
+    )
+    return errors.assign(kind=kinds)
 
 
 def rivalry(reader: ReadingModel, items: pd.DataFrame, rival: str) -> pd.DataFrame:
     """Each item's error against its own pronunciation and against a rival, and how far it prefers its own."""
-    own, other = (_errors_against(reader, items, column) for column in ("phonemes", rival))
+    own, other = (reader.score(items, target=column)[ERROR].to_numpy(float) for column in ("phonemes", rival))
     return items.assign(**{ERROR: own, "rival_error": other, "preference": other - own})
 
 
@@ -161,12 +162,13 @@ def decisions(words: pd.DataFrame, nonwords: pd.DataFrame) -> Outcome:
 def lesions(reader: ReadingModel, materials: Materials) -> pd.DataFrame:
     """Per cent correct as hidden units are lost, and how many misread exceptions are regularised."""
     words, rows = materials.words[materials.words.contrast == "exception"], []
+    regularizable = materials.regularizable
     for share in LESIONS:
         damaged = reader.lesion("hidden", share, reader.seed)
+        is_regularized = damaged.score(regularizable, target="regularized").correct
         for (band, condition), group in damaged.score(words).groupby(["band", "condition"]):
-            wrong = group[~group.correct & group.index.isin(materials.regularizable.index)]
-            regular = damaged.score(wrong[["word"]].assign(phonemes=wrong.regularized)).correct
-            rows.append((share, band, condition, 100 * group.correct.mean(), len(wrong), regular.sum()))
+            wrong = is_regularized.reindex(group.index[~group.correct]).dropna()
+            rows.append((share, band, condition, 100 * group.correct.mean(), len(wrong), wrong.sum()))
     return pd.DataFrame(
         rows, columns=["share", "band", "condition", "percent_correct", "wrong", "regularized"]
     )
@@ -174,16 +176,8 @@ def lesions(reader: ReadingModel, materials: Materials) -> pd.DataFrame:
 
 def free_reading(reader: ReadingModel, nonwords: pd.DataFrame) -> pd.DataFrame:
     """Each nonword read aloud, and whether that is one of its accepted pronunciations."""
-    responses = reader.pronounce(nonwords[["word"]]).phonemes.fillna("").tolist()
-    acceptable = [
-        100 * (response in options.split("|"))
-        for response, options in zip(responses, nonwords.accepted, strict=True)
-    ]
-    return nonwords[["source", "condition", "word"]].assign(response=responses, percent_acceptable=acceptable)
-
-
-def _errors_against(reader: ReadingModel, items: pd.DataFrame, column: str) -> Doubles:
-    return reader.score(items[["word"]].assign(phonemes=items[column]))[ERROR].to_numpy(float)
+    said = reader.errors(nonwords, accepted="accepted")
+    return said.assign(percent_correct=100.0 * said.error.isin(["correct"]))
 
 
 def _knows(reader: ReadingModel, words: tuple[str, ...]) -> bool:

@@ -1,7 +1,7 @@
 """The items of the study: from the user's sheets where they serve, and otherwise made from the lexicon."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 import pandas as pd
@@ -52,7 +52,9 @@ class Materials:
         return words[(words.condition == "exception") & (words.regularized != words.phonemes)]
 
 
-def gather(lexicon: Lexicon, stimuli: Mapping[str, pd.DataFrame]) -> Materials:
+def gather(
+    lexicon: Lexicon, stimuli: Mapping[str, pd.DataFrame], used_elsewhere: Iterable[str] = ()
+) -> Materials:
     """Take each set of items from the user's sheets if one has it, and otherwise make it."""
     in_arpabet = set(lexicon.inventory) <= set(ARPABET)
     entries = word_classes(lexicon).assign(
@@ -82,7 +84,7 @@ def gather(lexicon: Lexicon, stimuli: Mapping[str, pd.DataFrame]) -> Materials:
         notes.append(f"Nonwords: {listing(novel.source.unique())}.")
     if len(timed):
         notes.append(f"People's latencies: {listing(timed.timed_by.unique(), 30)}.")
-    used = {*words.source, *novel.source, *timed.sheet, *timed.timed_by}
+    used = {*words.source, *novel.source, *timed.sheet, *timed.timed_by, *used_elsewhere}
     if lacking := [
         f"{sheet.left_out} of {sheet.name}" for sheet in sheets if sheet.left_out and sheet.name in used
     ]:

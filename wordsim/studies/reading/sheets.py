@@ -9,9 +9,9 @@ import pandas as pd
 from wordsim.errors import collected_warnings
 from wordsim.lexicons import Lexicon, resolve_items
 from wordsim.reading import CLASSES, frequency_bands
+from wordsim.studies.times import LATENCY_NAMES
 from wordsim.tables import columns
 
-LATENCY_NAMES = ("rtms", "rt", "latency", "latencyms", "meanrt", "reactiontime")
 CONTROLS = ("control", "regular", "consistent")
 # Each contrast's test condition, and the name of its controls.
 CONTRASTS = {name: (name, "control") for name in (*CLASSES, "inconsistent")} | {
