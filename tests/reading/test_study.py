@@ -4,6 +4,8 @@ import pytest
 
 import wordsim as ws
 from tests.figures import draw_all, finding, troubles
+from wordsim.report.pictures import new_figure
+from wordsim.report.reading import plot_alignment, plot_severity
 from wordsim.studies.papers import named_sheets
 from wordsim.studies.reading import claims, design, experiments
 from wordsim.studies.reading.materials import BUILT, gather
@@ -20,6 +22,8 @@ def stop_training_at(epoch, monkeypatch):
         ws.ReadingModel, "fit", lambda model, words, epochs=epoch: fit(model, words, min(epochs, epoch))
     )
     monkeypatch.setattr(design, "EPOCHS", (epoch,))
+    monkeypatch.setattr(design, "english_large", ws.lexicons.english)
+    monkeypatch.setattr(experiments, "MOST_ERRORS", 30)
 
 
 @pytest.fixture
@@ -66,7 +70,7 @@ def test_the_default_run_reports_its_tables_and_says_what_it_used(brief):
 
 def test_nothing_holds_for_readers_that_learn_nothing(monkeypatch):
     stop_training_at(0, monkeypatch)
-    results = reproduce_reading(seeds=3)
+    results = reproduce_reading(seeds=3, lexicon=ws.lexicons.english())
     assert len(results.findings) > 35
     assert "yes" not in set(results.findings.verdict)
     # Even without the proviso that the reader has learned, it shows no effect of a class of words.
@@ -129,6 +133,22 @@ def test_a_sheet_of_consistent_and_inconsistent_words_is_used(reference, brief):
     assert not any("Not used" in note for note in results.notes)
 
 
+def test_a_lesion_and_an_alignment_are_drawn_as_their_tables_have_them():
+    words = ws.lexicons.english()
+    pool = ws.Pool(ws.ReadingModel(coding="window"), 2).fit(words, 2)
+    table = pool.severity(words.take(np.arange(200)), "hidden", [0, 0.5])
+    ax = plot_severity(table, new_figure().add_subplot())
+    lines = dict(zip((text.get_text() for text in ax.get_legend().get_texts()), ax.containers, strict=True))
+    means = table[table.word_type == "regular"].groupby("share").accuracy.mean()
+    assert lines["regular"].lines[0].get_ydata().tolist() == pytest.approx((100 * means).tolist())
+    letters = pool.alignment(["knee", "box"])
+    ax = plot_alignment(letters, new_figure().add_subplot())
+    assert [bar.get_height() for bar in ax.patches] == pytest.approx(
+        letters.surprisal.to_numpy().reshape(2, -1).mean(0)
+    )
+    assert ax.get_xticklabels()[-1].get_text() == "x\nK\nS"
+
+
 def test_silent_letters_are_sounded_in_their_place():
     rivals = gather(ws.lexicons.english(), {}).silent.set_index("word").rival
     assert rivals[["debt", "knee", "lamb", "half"]].tolist() == [
@@ -144,7 +164,8 @@ def test_errors_are_sorted_by_what_was_said(reader):
     wrong = pd.DataFrame(
         {"word": "cat", "phonemes": ["K IY T", "K IY T", "K AE M"], "regularized": ["K AE T", None, "K AE M"]}
     )
-    sorted_errors = experiments.sort_errors(reader, wrong)
+    with pytest.warns(ws.errors.WordsimWarning, match="other phonemes"):
+        sorted_errors = experiments.sort_errors(reader, wrong)
     assert sorted_errors.response.tolist() == ["K AE T"] * 3
     assert sorted_errors.kind.tolist() == ["regularisation", "other vowel", "consonant"]
 

@@ -161,10 +161,12 @@ def _new_words(words: pd.DataFrame, ax: Axes) -> Axes:
 
 def _stress(words: pd.DataFrame, ax: Axes) -> Axes:
     """Known words' error by their neighbours, and by their stress where the lexicon marks it."""
-    table = words.assign(neighbours=words.neighbors.clip(upper=6))
+    table = words.assign(neighbours=words.neighbors.clip(upper=4))
     if "stress" not in words or table.stress.isna().all():
         return plot_lines(table, "neighbours", "log_error", "Known words of two syllables", ax=ax)
-    table = table.assign(stressed=np.where(table.stress.str[0] == "1", "first syllable stressed", "second"))
+    table = table.assign(
+        stressed=np.where(table.stress.str[0] == "1", "first syllable stressed", "second syllable stressed")
+    )
     return plot_lines(table, "neighbours", "log_error", "Known words of two syllables", "stressed", ax=ax)
 
 
@@ -302,7 +304,7 @@ LEARNED_AND_LOST = Chapter(
         "age of acquisition",
         "Age of acquisition",
         "For each seed a random half of the words enter after a third of training, and are then shown more "
-        "often.",
+        "often. A second reader swaps the halves.",
         Panel("acquisition", "acquisition", plot_lines, "learned", "log_error", "At the end", "word_class"),
         Panel("exposures", "acquisition", plot_bars, "word_class", "exposures", "Times seen", "learned"),
     ),

@@ -8,8 +8,15 @@ import pandas as pd
 
 from wordsim.errors import InputError, collected_warnings
 from wordsim.lexicons import Items, Lexicon, english_large, resolve_items
-from wordsim.phonotactics import ErrorCurve, NGramModel, PhonotacticModel, onsets, successor_error
-from wordsim.phonotactics.predictor import Predictor
+from wordsim.phonotactics import (
+    ErrorCurve,
+    NGramModel,
+    PhonotacticModel,
+    Predictor,
+    baselines,
+    onsets,
+    successor_error,
+)
 from wordsim.phonotactics.ratings import RATING_NAMES
 from wordsim.studies.phonotactics.materials import Language, Split
 from wordsim.studies.phonotactics.search import search_hidden_size
@@ -38,10 +45,9 @@ def papers_network(form: str, seed: int, hidden: int = 40, **changes: Any) -> Ph
     return PhonotacticModel(hidden, output="logistic", form=form, seed=seed, **changes)
 
 
-def baselines(words: Lexicon, form: str) -> dict[str, Predictor]:
-    return {
-        name: NGramModel(order, form=form).fit(words) for name, order in {"bigram": 2, "trigram": 3}.items()
-    }
+def fitted_baselines(words: Lexicon, form: str) -> dict[str, Predictor]:
+    """The baselines that predict successors, and so have bits."""
+    return {name: model.fit(words) for name, model in baselines(form).items() if "loss" in model.verbs}
 
 
 def opening_example(seed: int) -> Outcome:
@@ -54,9 +60,9 @@ def main_comparison(language: Language, seed: int) -> Outcome:
     """The paper's network against the default one and the baselines, and what it has learned."""
     split = Split(language, seed)
     network = papers_network(split.form, seed).fit(split.train)
-    default = PhonotacticModel(output="softmax", form=split.form, seed=seed).fit(split.train)
+    default = PhonotacticModel(form=split.form, seed=seed).fit(split.train)
     unigram = NGramModel(1, form=split.form).fit(split.train)
-    return _compare(split, {PAPER: network, DEFAULT: default} | baselines(split.train, split.form)) | {
+    return _compare(split, {PAPER: network, DEFAULT: default} | fitted_baselines(split.train, split.form)) | {
         "learned": pd.DataFrame({"bits_saved": [unigram.loss(split.test) - network.loss(split.test)]}),
         "positions": _positions(network, split),
         "effects": _effects(network, split),
@@ -69,7 +75,7 @@ def main_comparison(language: Language, seed: int) -> Outcome:
 def averaged_pool(language: Language, seed: int) -> Outcome:
     """The average of several default networks."""
     split = Split(language, seed)
-    pool = Pool(PhonotacticModel(output="softmax", rate=0.1, form=split.form), _member_seeds(seed))
+    pool = Pool(PhonotacticModel(form=split.form), _member_seeds(seed))
     return _compare(split, {POOL: pool.fit(split.train).averaged()})
 
 
@@ -119,7 +125,7 @@ def training_advice(language: Language, seed: int) -> Outcome:
                 .loss(split.test)
             )
             rows.append({"experiment": experiment, "variant": variant, **usual | changes, "bits": bits})
-    best = min(model.loss(split.test) for model in baselines(split.train, split.form).values())
+    best = min(model.loss(split.test) for model in fitted_baselines(split.train, split.form).values())
     return {"settings": pd.DataFrame(rows).drop(columns="features").assign(baseline_bits=best)}
 
 
@@ -130,16 +136,16 @@ def hidden_size(language: Language, seed: int) -> Outcome:
         found = search_hidden_size(
             papers_network(language.form, seed), train, validation, seeds=1, epochs=SHORT_EPOCHS
         )
-    best = min(model.loss(validation) for model in baselines(train, language.form).values())
+    best = min(model.loss(validation) for model in fitted_baselines(train, language.form).values())
     return {"search": found.trail.assign(baseline_bits=best)}
 
 
 def long_words() -> Outcome:
     """Each model's bits a symbol for each held-out word of the large English lexicon."""
     split = Split(Language(english_large()), 1)
-    models = baselines(split.train, split.form) | {
+    models = fitted_baselines(split.train, split.form) | {
         PAPER: papers_network(split.form, 1).fit(split.train, SHORT_EPOCHS),
-        DEFAULT: PhonotacticModel(output="softmax").fit(split.train),
+        DEFAULT: PhonotacticModel().fit(split.train),
     }
     words = split.test.to_frame()[["word"]].assign(length=split.test.coded("phonemes").lengths)
     return joined(
@@ -154,12 +160,11 @@ def against_ratings(language: Language, name: str, sheet: pd.DataFrame, members:
     symbols = set(" ".join(rated.form).split() if language.form == "phonemes" else "".join(rated.form))
     are_onsets = language.vowels and language.vowels.isdisjoint(symbols)
     words = onsets(language.lexicon, form=language.form) if are_onsets else language.lexicon
-    models = baselines(words, language.form)
-    pool = Pool(
-        PhonotacticModel(160, output="softmax", rate=0.1, rate_decay=0.7, form=language.form), members
-    )
-    models[POOL] = pool.fit(words, 12).averaged()
-    scores = {label: model.score(rated.form.tolist())["log_probability"] for label, model in models.items()}
+    models = {label: model.fit(words) for label, model in baselines(language.form).items()}
+    models[POOL] = Pool(PhonotacticModel(form=language.form), members).fit(words).averaged()
+    scores = {
+        label: _scores(model, rated.form.tolist(), model.prediction.column) for label, model in models.items()
+    }
     return labelled(
         {"ratings": rated.assign(**scores).melt(["form", "rating"], None, "model", "score")}, sheet=name
     )

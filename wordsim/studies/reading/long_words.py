@@ -30,12 +30,12 @@ def new_and_known_words(lexicon: Lexicon) -> Outcome:
     by_word = letters.groupby(
         ["word", is_vowel.map({True: "vowels", False: "other letters"})]
     ).surprisal.mean()
-    shown = SHOWN_WORD if lexicon.lookup.get(SHOWN_WORD) else new.word.iloc[0]
+    shown = known[known.word == SHOWN_WORD] if SHOWN_WORD in train.lookup else known.nlargest(1, "length")
     return {
         "known_words": known.drop_duplicates("word", keep=False),
         "new_words": new,
         "new_letters": by_word.unstack().dropna().reset_index(),
-        "alignment": reader.alignment([shown]),
+        "alignment": reader.alignment(shown[["word", "phonemes"]][:1]),
     }
 
 
