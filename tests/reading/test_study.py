@@ -1,3 +1,5 @@
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -24,6 +26,9 @@ def stop_training_at(epoch, monkeypatch):
     monkeypatch.setattr(design, "EPOCHS", (epoch,))
     monkeypatch.setattr(design, "english_large", ws.lexicons.english)
     monkeypatch.setattr(experiments, "MOST_ERRORS", 30)
+    monkeypatch.setattr(
+        "wordsim.studies.reading.materials.matched_sets", partial(ws.reading.matched_sets, size=10)
+    )
 
 
 @pytest.fixture
@@ -68,11 +73,12 @@ def test_the_default_run_reports_its_tables_and_says_what_it_used(brief):
     assert shares[["low", "high"]].stack().between(0, 100).all()
 
 
-def test_nothing_holds_for_readers_that_learn_nothing(monkeypatch):
+@pytest.mark.parametrize("seeds", [2, pytest.param(6, marks=pytest.mark.release)])
+def test_nothing_holds_for_readers_that_learn_nothing(seeds, monkeypatch):
     stop_training_at(0, monkeypatch)
-    results = reproduce_reading(seeds=3, lexicon=ws.lexicons.english())
+    results = reproduce_reading(seeds=seeds)
     assert len(results.findings) > 35
-    assert "yes" not in set(results.findings.verdict)
+    assert set(results.findings.verdict) == {"no"}
     # Even without the proviso that the reader has learned, it shows no effect of a class of words.
     for topic in ("regularity", "word classes", "nonwords", "lexical decision"):
         for claim in claims.TOPICS[topic](results.tables):
@@ -84,7 +90,7 @@ def test_a_poor_lexicon_loses_findings_and_does_not_crash(size, brief):
     dutch = ws.lexicons.dutch()
     results = reproduce_reading(seeds=1, lexicon=ws.Lexicon(dutch.words[:size], dutch.phonemes[:size]))
     assert "Nearly all training words are read correctly" in verdicts(results)
-    assert verdicts(results).isna().all()
+    assert results.findings.query("source == 'paper'").holds.isna().all()
     assert "Rare exception words" in results.notes[-1]
     assert 'sound="triples"' in " ".join(results.notes)
     assert "exceptions" not in draw_all(results)

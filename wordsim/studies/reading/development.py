@@ -19,7 +19,7 @@ INTACT, FEW_UNITS, NOISY_SOUNDS = "intact", "few hidden units", "noisy sound uni
 IMPAIRMENTS: dict[str, dict[str, Any]] = {
     INTACT: {},
     FEW_UNITS: {"hidden": 24},
-    NOISY_SOUNDS: {"sound_noise": 4.0},
+    NOISY_SOUNDS: {"sound_noise": 32.0},
 }
 LATE_ENTRY, LAST_EPOCH = 100, 300
 
@@ -57,7 +57,7 @@ def age_of_acquisition(materials: Materials, seed: int) -> Outcome:
             words.assign(entry=LATE_ENTRY * is_late, **frequencies), notation=lexicon.notation
         )
         reader = ReadingModel(coding=SLOTS, entry_column="entry", equal_exposure_by=LAST_EPOCH, seed=seed)
-        scores = reader.fit(growing, LAST_EPOCH).exposures(reader.score(words))
+        scores = reader.fit(growing, LAST_EPOCH).score(reader.exposures(words))
         tables.append(
             scores.assign(learned=np.where(is_late, "late", "early"), word_class=entries.word_class)
         )
