@@ -166,6 +166,7 @@ def test_no_command_replaces_its_input_even_by_force(run, line):
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
 
 
+@pytest.mark.filterwarnings("ignore::wordsim.errors.WordsimWarning")
 def test_lesion_and_compare_give_what_python_gives(run):
     run(f"train reading words.csv --out m.npz --seeds 2 {SMALL}")
     run("train neighbors words.csv --out network.npz")

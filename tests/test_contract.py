@@ -148,7 +148,7 @@ def numbers_in(value):
     if isinstance(value, dict):
         return np.concatenate(list(map(numbers_in, value.values())))
     if isinstance(value, pd.DataFrame):
-        value = value.drop(columns=["seed", *value.filter(like="stress")], errors="ignore").dropna(
+        value = value.drop(columns=["seed", "trial", *value.filter(like="stress")], errors="ignore").dropna(
             axis=1, how="all"
         )
         value = value.select_dtypes(["number", "bool", "boolean"]).to_numpy(float, na_value=np.nan)

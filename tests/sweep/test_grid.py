@@ -78,7 +78,8 @@ def test_reading_sweeps_keep_missing_scores(tmp_path):
     with pytest.warns(ws.WordsimWarning, match="zzyzx"):
         table, alone = ws.run_sweep(plan, tmp_path), ws.ReadingModel(hidden=5).fit(words, 2).score(items)
     pd.testing.assert_frame_equal(table.tail(2)[alone.columns].reset_index(drop=True), alone)
-    pd.testing.assert_frame_equal(ws.run_sweep(plan, tmp_path), table)
+    with pytest.warns(ws.WordsimWarning, match="^1 of 2 items.*zzyzx"):
+        pd.testing.assert_frame_equal(ws.run_sweep(plan, tmp_path), table)
 
 
 def test_neighbor_sweeps_recognise_items_or_run_the_eight_effects():
@@ -109,7 +110,7 @@ def test_neighbor_sweeps_recognise_items_or_run_the_eight_effects():
         ("sweep.toml", "[3, 5]", "[5, 7]", 3),
         ("sweep.toml", "epochs = 2", "epochs = 3", 6),
         ("sweep.toml", "epochs = 2", 'epochs = 2\nprefix = "m_"', 6),
-        ("sweep.toml", "epochs = 2", 'epochs = 2\nlexicon_options = {scale = "counts"}', 6),
+        ("sweep.toml", "epochs = 2", 'epochs = 2\nlexicon_options = {scale = "counts", corpus_size = 5e6}', 6),
         ("items.csv", "M IH N T", "M AY N T", 6),
         ("words.csv", "ace,EY S", "ace,EY Z", 6),
     ],

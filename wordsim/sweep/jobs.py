@@ -1,5 +1,6 @@
 """A sweep's jobs: what each one does, and the files that keep their results."""
 
+import copy
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -95,7 +96,8 @@ class ItemTask(Task):
     def _results(self, model: Any, job: Job) -> State:
         for verb, arguments in job.damage.items():
             model = getattr(model, verb)(**arguments)
-        table: pd.DataFrame = getattr(model, self.verb)(self.items, prefix=self.prefix, **self.options)
+        # A copy forgets what was looked up, so that each job gives its own warnings about the items.
+        table: pd.DataFrame = getattr(model, self.verb)(copy.copy(self.items), prefix=self.prefix, **self.options)
         # The items are the same for every job, and need not be stored, unless the verb repeats them.
         has_items = not table.index.equals(self.items.frame.index)
         own = table if has_items else table.iloc[:, self.items.frame.shape[1] :]
