@@ -9,6 +9,7 @@
 #define SUM_LANES 16
 
 #include "backprop.h"
+#include "edits.h"
 #include "iac.h"
 #include "rows.h"
 #include "srn.h"
@@ -25,6 +26,7 @@
 typedef struct {
     const char *name;
     int lanes; /* floats in a vector */
+    const EditRoutines *edits;
     const RowRoutines *rows;
     const BackpropRoutines *backprop;
     const SrnRoutines *srn;

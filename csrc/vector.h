@@ -7,6 +7,8 @@
  *   scale(x, n)     x * 2^k, for the integer k in the low bits of n
  *   exponent(x)     floor(log2(x)), for a positive normal x
  *   at_least(a, b)  an integer with bit i set where lane i of a >= that of b
+ *   and_not(a, b)   a & ~b
+ *   any(a)          whether any bit is set
  *   quarters(rows)  rows 0, 4, 8 ... side by side, each folded in half until four lanes are left
  *   pairs(a, b)     in every four lanes: a0 + a1, a2 + a3, b0 + b1, b2 + b3 */
 #ifndef WORDSIM_VECTOR_H
@@ -29,6 +31,7 @@ typedef __m512d vd;
 typedef __m512i vb;
 #define X86_WHOLE(operation) _mm512_##operation##_si512
 #define vb_set _mm512_set1_epi64
+INLINE int vb_any(vb a) { return _mm512_test_epi64_mask(a, a) != 0; }
 #define vd_if_greater(a, b, yes, no) _mm512_mask_blend_pd(_mm512_cmp_pd_mask(a, b, _CMP_GT_OQ), no, yes)
 #define vd_at_least(a, b) ((unsigned)_mm512_cmp_pd_mask(a, b, _CMP_GE_OQ))
 INLINE vf vf_halves(vf a, vf b) {
@@ -50,6 +53,7 @@ typedef __m256d vd;
 typedef __m256i vb;
 #define X86_WHOLE(operation) _mm256_##operation##_si256
 #define vb_set _mm256_set1_epi64x
+INLINE int vb_any(vb a) { return !_mm256_testz_si256(a, a); }
 #define vd_if_greater(a, b, yes, no) _mm256_blendv_pd(no, yes, _mm256_cmp_pd(a, b, _CMP_GT_OQ))
 #define vd_at_least(a, b) ((unsigned)_mm256_movemask_pd(_mm256_cmp_pd(a, b, _CMP_GE_OQ)))
 INLINE vf vf_quarters(const vf *rows) {
@@ -92,6 +96,8 @@ INLINE vd vd_exponent(vd x) {
 #define vb_store(p, a) X86_WHOLE(storeu)((vb *)(p), a)
 #define vb_and X86_WHOLE(and)
 #define vb_or X86_WHOLE(or)
+#define vb_xor X86_WHOLE(xor)
+#define vb_and_not(a, b) X86_WHOLE(andnot)(b, a)
 #define vb_halve(a) X86(srli_epi64)(a, 1)
 
 #elif defined(TARGET_NEON)
@@ -143,6 +149,9 @@ INLINE unsigned vd_at_least(vd a, vd b) {
 #define vb_set vdupq_n_u64
 #define vb_and vandq_u64
 #define vb_or vorrq_u64
+#define vb_xor veorq_u64
+#define vb_and_not vbicq_u64
+INLINE int vb_any(vb a) { return vmaxvq_u32(vreinterpretq_u32_u64(a)) != 0; }
 #define vb_halve(a) vshrq_n_u64(a, 1)
 
 #else /* plain C */
@@ -198,6 +207,9 @@ INLINE void vb_store(uint8_t *p, vb a) { memcpy(p, &a, sizeof a); }
 INLINE vb vb_set(uint64_t x) { return x; }
 INLINE vb vb_and(vb a, vb b) { return a & b; }
 INLINE vb vb_or(vb a, vb b) { return a | b; }
+INLINE vb vb_xor(vb a, vb b) { return a ^ b; }
+INLINE vb vb_and_not(vb a, vb b) { return a & ~b; }
+INLINE int vb_any(vb a) { return a != 0; }
 INLINE vb vb_halve(vb a) { return a >> 1; }
 
 #endif

@@ -1,10 +1,12 @@
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import NDArray
 
-LONGEST_ITEM: int
+from wordsim._core.arrays import Ints, Ints32
 
 class Index:
-    def __init__(self, codes: NDArray[np.int32], offsets: NDArray[np.int64], symbols: int) -> None: ...
-    def nearest(
-        self, codes: NDArray[np.int32], offsets: NDArray[np.int64], distances: NDArray[np.int16]
+    def __init__(self, codes: Ints32, offsets: Ints, symbols: int) -> None: ...
+    def lower(
+        self, codes: Ints32, offsets: Ints, rows: Ints, least: NDArray[np.int16], poll: Callable[[], object]
     ) -> None: ...

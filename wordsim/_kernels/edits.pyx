@@ -1,171 +1,123 @@
-"""The least edit distances from items to a lexicon, without comparing every pair.
+"""The least edit distances from items to a lexicon.
 
 The distance between the first i symbols of an item a and the first j of a word b is
 
     D[i, j] = min(D[i - 1, j] + 1, D[i, j - 1] + 1, D[i - 1, j - 1] + (a[i] != b[j])),  D[i, 0] = i,  D[0, j] = j
 
-Down a column j, D changes by at most one a step, so a column is two sets of bits: its `rises` and its `falls`.
-The symbols that two strings do not share bound their distance from below, and counting them vectorises.
-Words are compared in the order of that bound, until it reaches the worst distance kept.
+A step down or across that table `rises` by one, `falls` by one, or does neither, and a step along a diagonal is
+`level` or has `grown` by one. So a cell is a few bits, and bitwise operations fill it in for a whole tile of words
+at once (Myers, 1999, with a word of the lexicon to each bit).
+
+Only distances below the worst one kept matter. That leaves a narrow band of diagonals, and some `spare` edits
+beyond the difference in length. A tile is given up when all its words have spent theirs (Ukkonen, 1985).
 """
 
-from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t, uint64_t
-from libc.string cimport memchr, memset
+cimport cython
+from libc.stdint cimport int16_t, int32_t, int64_t, uint64_t
+
+from wordsim._kernels.isa cimport routines
 
 import numpy as np
 
+
+cdef extern from "routines.h" nogil:
+    enum:
+        TILE "EDIT_TILE"
+        PLANE "EDIT_PLANE"
+        MOST_DIGITS "EDIT_MOST_DIGITS"
+
+    ctypedef struct EditTile:
+        int length, symbols
+        uint64_t *has
+        uint64_t *present
+        uint64_t *steps
+        uint64_t *digits
+
+    ctypedef struct EditRoutines:
+        void (*lower)(const EditTile *, const int32_t *, int, int16_t *, Py_ssize_t) noexcept nogil
+
+
 cdef enum:
-    # An item fits one machine word.
-    LONGEST = 64
-    # Symbols past this many share their counts, which only loosens the bound.
-    KINDS = 64
-    # One comparison is a chain of dependent steps, so several run side by side.
-    ABREAST = 4
-
-LONGEST_ITEM = LONGEST
+    CACHE_LINE = 64
+    # Words that start alike fail alike, so a tile of them is given up sooner.
+    SORTED_SYMBOLS = 3
+    # Cells of the table between two looks for Ctrl-C: a few hundredths of a second.
+    CHUNK_CELLS = 2_000_000
 
 
-cdef struct Item:
-    int length
-    uint8_t counts[KINDS]
-    # For each symbol, a bit at each of its positions.
-    uint64_t *places
-    # For each word, how many of the item's symbols it lacks.
-    uint8_t *unshared
-
-
+@cython.final
 cdef class Index:
-    """Words in rising order of length, as codes below `symbols`."""
+    """Words, as codes below `symbols`. Word k has the codes from offsets[k] up to offsets[k + 1]."""
 
     cdef const int32_t[::1] codes
-    cdef const int64_t[::1] offsets
-    # Words of length n are those from starts[n] to starts[n + 1].
-    cdef const int64_t[::1] starts
-    cdef uint8_t[:, ::1] counts
-    cdef Py_ssize_t symbols
+    # Where each word starts, by length and then alphabetically. Those of length n begin at firsts[n].
+    cdef const int64_t[::1] starts, firsts
+    cdef int symbols, longest
 
-    def __init__(self, const int32_t[::1] codes, const int64_t[::1] offsets, Py_ssize_t symbols):
-        cdef Py_ssize_t word, position, words = offsets.shape[0] - 1
-        lengths = np.diff(offsets)
-        self.codes, self.offsets, self.symbols = codes, offsets, symbols
-        self.starts = np.searchsorted(lengths, np.arange(lengths.max(initial=0) + 2)).astype(np.int64)
-        self.counts = np.zeros((min(symbols, KINDS), words), np.uint8)
-        for word in range(words):
-            for position in range(offsets[word], offsets[word + 1]):
-                if self.counts[codes[position] % KINDS, word] < LONGEST:
-                    self.counts[codes[position] % KINDS, word] += 1
+    def __init__(self, codes, offsets, symbols):
+        keys = lengths = np.diff(offsets)
+        starts = offsets[: len(lengths)]
+        padded = np.append(codes, np.zeros(SORTED_SYMBOLS, codes.dtype))
+        for position in range(SORTED_SYMBOLS):
+            keys = keys * (symbols + 1) + padded[starts + position]
+        order = np.argsort(keys)
+        self.codes, self.starts, self.symbols, self.longest = padded, starts[order], symbols, lengths.max(initial=0)
+        self.firsts = np.searchsorted(lengths[order], np.arange(self.longest + 2)).astype(np.int64)
 
-    def nearest(self, const int32_t[::1] codes, const int64_t[::1] offsets, int16_t[:, ::1] distances):
-        """Lower each item's row of rising distances to the least ones."""
-        cdef int[::1] column = np.empty(np.diff(offsets).max(initial=0) + 1, np.intc)
-        cdef uint8_t[::1] unshared = np.empty(self.offsets.shape[0], np.uint8)
-        cdef uint64_t[::1] places = np.zeros(self.symbols + 1, np.uint64)
-        cdef Py_ssize_t row, position
-        cdef Item item
-        item.places, item.unshared = &places[0], &unshared[0]
+    def lower(self, const int32_t[::1] codes, const int64_t[::1] offsets, const int64_t[::1] rows,
+              int16_t[:, ::1] least, poll):
+        """Lower the rising distances in these `rows` of `least`, whose items have one length, to the least ones."""
+        cdef int gap, other, length = <int> (offsets[rows[0] + 1] - offsets[rows[0]])
+        cdef Py_ssize_t first
+        cdef uint64_t[::1] planes = aligned_planes(1 + MOST_DIGITS + 2 * length + self.longest * self.symbols)
+        cdef EditTile tile
+        tile.symbols, tile.present, tile.digits = self.symbols, &planes[0], &planes[PLANE]
+        tile.steps = tile.digits + MOST_DIGITS * PLANE
+        tile.has = tile.steps + 2 * length * PLANE
+        # Words of the nearest lengths come first, since they lower the worst distance soonest.
+        lengths = np.flatnonzero(np.diff(self.firsts))
+        for other in lengths[np.argsort(np.abs(lengths - length))]:
+            tile.length, gap = other, abs(other - length)
+            rows = np.extract(np.asarray(least)[rows, least.shape[1] - 1] > gap, rows)
+            if not rows.shape[0]:
+                break
+            for first in range(self.firsts[other], self.firsts[other + 1], TILE):
+                self.toggle(&tile, first)
+                compare(&tile, codes, offsets, rows, least, length, poll)
+                self.toggle(&tile, first)
+
+    cdef void toggle(self, const EditTile *tile, Py_ssize_t first) noexcept:
+        """Put the words from `first` on into an empty tile, or take them out again."""
+        cdef Py_ssize_t word, position, count = min(<Py_ssize_t> TILE, self.firsts[tile.length + 1] - first)
+        cdef const int32_t *codes
+        cdef uint64_t bit
         with nogil:
-            for row in range(distances.shape[0]):
-                item.length = <int>(offsets[row + 1] - offsets[row])
-                if item.length > LONGEST:
-                    self.compare_long(&codes[offsets[row]], item.length, &column[0], distances[row])
-                    continue
-                memset(item.counts, 0, KINDS)
-                for position in range(item.length):
-                    places[codes[offsets[row] + position]] |= <uint64_t>1 << position
-                    item.counts[codes[offsets[row] + position] % KINDS] += 1
-                self.search(&item, &distances[row, 0], distances.shape[1])
-                for position in range(offsets[row], offsets[row + 1]):
-                    places[codes[position]] = 0
-
-    cdef void compare_long(self, const int32_t *item, int length, int *column, int16_t[::1] best) noexcept nogil:
-        """The recurrence cell by cell, for an item that outgrows a machine word."""
-        cdef Py_ssize_t word, position, kept = best.shape[0]
-        cdef int i, diagonal, replaced
-        for word in reversed(range(self.offsets.shape[0] - 1)):
-            if length - (self.offsets[word + 1] - self.offsets[word]) >= best[kept - 1]:
-                return
-            for i in range(length + 1):
-                column[i] = i
-            for position in range(self.offsets[word], self.offsets[word + 1]):
-                diagonal = column[0]
-                column[0] += 1
-                for i in range(1, length + 1):
-                    replaced = diagonal + (item[i - 1] != self.codes[position])
-                    diagonal = column[i]
-                    column[i] = min(replaced, min(column[i], column[i - 1]) + 1)
-            insert(&best[0], kept, column[length])
-
-    cdef void search(self, const Item *item, int16_t *best, Py_ssize_t kept) noexcept nogil:
-        cdef int bound = 0, other, lacking, found, length = item.length, longest = <int>self.starts.shape[0] - 2
-        cdef Py_ssize_t word, end
-        cdef Py_ssize_t words[ABREAST]
-        cdef const uint8_t *match
-        while bound < best[kept - 1] and bound <= max(length, longest):
-            for other in range(max(length - bound, 0), min(length + bound, longest) + 1):
-                word, end = self.starts[other], self.starts[other + 1]
-                if word == end or bound > max(length, other):
-                    continue
-                if other == length - bound or other == length + bound:
-                    self.count_unshared(item, word, end)
-                lacking = bound - max(other - length, 0)
-                while word < end and bound < best[kept - 1]:
-                    found = 0
-                    while found < ABREAST and word < end:
-                        match = <const uint8_t *>memchr(item.unshared + word, lacking, end - word)
-                        word = end
-                        if match != NULL:
-                            words[found] = match - item.unshared
-                            word = words[found] + 1
-                            found += 1
-                    if found:
-                        self.compare(item, words, found, other, best, kept)
-            bound += 1
-
-    cdef void count_unshared(self, const Item *item, Py_ssize_t first, Py_ssize_t end) noexcept nogil:
-        cdef uint8_t *unshared = item.unshared + first
-        cdef const uint8_t *counts
-        cdef uint8_t needed
-        cdef Py_ssize_t kind, word
-        memset(unshared, item.length, end - first)
-        for kind in range(self.counts.shape[0]):
-            needed = item.counts[kind]
-            if needed:
-                counts = &self.counts[kind, first]
-                for word in range(end - first):
-                    unshared[word] -= min(counts[word], needed)
-
-    cdef inline void compare(
-        self, const Item *item, const Py_ssize_t *words, int count, int length, int16_t *best, Py_ssize_t kept
-    ) noexcept nogil:
-        """Myers's bit-parallel edit distance, for words of one length: a column is its rises and falls."""
-        cdef uint64_t rises[ABREAST]
-        cdef uint64_t falls[ABREAST]
-        cdef Py_ssize_t firsts[ABREAST]
-        cdef uint64_t same, up, rows = ~<uint64_t>0 >> (LONGEST - item.length) if item.length else 0
-        cdef int lane, position
-        for lane in range(ABREAST):
-            rises[lane], falls[lane], firsts[lane] = ~<uint64_t>0, 0, self.offsets[words[min(lane, count - 1)]]
-        for position in range(length):
-            for lane in range(ABREAST):
-                same = item.places[self.codes[firsts[lane] + position]] | falls[lane]
-                same |= ((same & rises[lane]) + rises[lane]) ^ rises[lane]
-                up = (falls[lane] | ~(same | rises[lane])) << 1 | 1
-                rises[lane] = (same & rises[lane]) << 1 | ~(same | up)
-                falls[lane] = same & up
-        for lane in range(count):
-            insert(best, kept, length + ones(rises[lane] & rows) - ones(falls[lane] & rows))
+            for word in range(count):
+                codes, bit = &self.codes[self.starts[first + word]], <uint64_t> 1 << word % 64
+                tile.present[word // 64] ^= bit
+                for position in range(tile.length):
+                    tile.has[(position * tile.symbols + codes[position]) * PLANE + word // 64] ^= bit
 
 
-cdef inline int ones(uint64_t bits) noexcept nogil:
-    bits -= bits >> 1 & 0x5555555555555555ULL
-    bits = (bits & 0x3333333333333333ULL) + (bits >> 2 & 0x3333333333333333ULL)
-    return <int>(((bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0FULL) * 0x0101010101010101ULL >> 56)
+# An empty item's address is taken, and never read.
+@cython.boundscheck(False)
+cdef compare(const EditTile *tile, const int32_t[::1] codes, const int64_t[::1] offsets, const int64_t[::1] rows,
+             int16_t[:, ::1] least, int length, poll):
+    """Compare each item that could still come nearer with the tile."""
+    cdef const EditRoutines *vector = <const EditRoutines *> routines().edits
+    cdef Py_ssize_t row, i, first = 0, kept = least.shape[1], chunk = 1 + CHUNK_CELLS // (1 + length * tile.length)
+    cdef int gap = abs(tile.length - length)
+    while first < rows.shape[0]:
+        poll()
+        with nogil:
+            for i in range(first, min(first + chunk, rows.shape[0])):
+                row = rows[i]
+                if gap < least[row, kept - 1]:
+                    vector.lower(tile, &codes[offsets[row]], length, &least[row, 0], kept)
+        first += chunk
 
 
-cdef inline void insert(int16_t *best, Py_ssize_t kept, int distance) noexcept nogil:
-    cdef Py_ssize_t place = kept - 1
-    if distance < best[place]:
-        while place > 0 and best[place - 1] > distance:
-            best[place] = best[place - 1]
-            place -= 1
-        best[place] = <int16_t>distance
+cdef aligned_planes(count):
+    """Empty planes, placed so that no vector straddles two cache lines."""
+    memory = np.zeros(count * PLANE + CACHE_LINE // 8, np.uint64)
+    return memory[-memory.ctypes.data % CACHE_LINE // 8 :]

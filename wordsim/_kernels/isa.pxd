@@ -9,6 +9,7 @@ cdef extern from "routines.h" nogil:
     ctypedef struct Routines:
         const char *name
         int lanes
+        const void *edits
         const void *rows
         const void *backprop
         const void *srn

@@ -19,8 +19,8 @@ from wordsim.phonology.symbols import Coded, spans
 KINDS = {"substitution": 0, "addition": 1, "deletion": -1, "transposition": 0, "double substitution": 0}
 ONE_EDIT = ("substitution", "addition", "deletion")
 PAIRS_AT_ONCE = 2_000_000
-# Items times the lexicon's symbols in one call, which is short even if every pair is compared.
-CHUNK_SYMBOLS = 50_000_000
+# Enough to repay laying out the lexicon's words for them.
+ITEMS_AT_ONCE = 4096
 FAR = limits.WORD_LENGTH + 1
 
 
@@ -246,14 +246,15 @@ def _keys(coded: Coded, change: str | None) -> _Keys:
 
 def _nearest(both: Comparison, count: int) -> NDArray[np.int16]:
     """Each item's `count` least distances in rising order, filled up with FAR."""
-    items, words = both.items, both.words.take(np.argsort(both.words.lengths, kind="stable"))
+    items, words = both.items, both.words
     nearest = np.full((len(items), count), FAR, np.int16)
     index = edits.Index(words.codes, words.offsets, len(words.symbols))
-    longest = int(items.lengths.max(initial=0))
-    step = CHUNK_SYMBOLS // max(1, len(words.codes) * (longest if longest > edits.LONGEST_ITEM else 1))
+    by_length = np.argsort(items.lengths, kind="stable")
 
     def search(chunk: slice) -> None:
-        index.nearest(items.codes, items.offsets[chunk.start : chunk.stop + 1], nearest[chunk])
+        rows = by_length[chunk]
+        for alike in np.split(rows, np.flatnonzero(np.diff(items.lengths[rows])) + 1):
+            index.lower(items.codes, items.offsets, alike, nearest, parallel.checkpoint)
 
-    parallel.in_chunks(search, len(items), max(1, step))
+    parallel.in_chunks(search, len(items), ITEMS_AT_ONCE)
     return nearest[both.item_rows]
