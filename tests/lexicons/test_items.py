@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from wordsim import InputError, Lexicon, WordsimWarning, read_lexicon
+from wordsim import InputError, Lexicon, WordsimWarning, read_items, read_lexicon
 from wordsim.lexicons import dutch, english, english_large, resolve_items
 from wordsim.phonology import ARPABET, encode, is_vowel, to_ipa, vowels
 
@@ -149,3 +149,80 @@ def test_vowels():
     assert (len(vowels(ARPABET)), len(vowels(dutch().inventory))) == (15, 16)
     assert vowels("mInt4{J") == ("I", "4", "{")
     assert vowels("b§Ra8") == ("§", "a")
+
+
+@pytest.fixture
+def primed(saved):
+    text = 'item,prime,sound,rt\ncat,Thing,T.I.N,"1,250"\ndog,tin,t.I.n,"1,500"\n'
+    path = saved(text)
+    return read_items(path, word="prime", phonemes="sound", notation="disc", separator=".", decimal=",")
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda sheet: sheet.merge(pd.DataFrame({"item": ["cat", "dog"], "word": ["a", "b"]})),
+        lambda sheet: sheet.merge(sheet.drop(columns=["prime", "sound", "rt"]), on="item"),
+        lambda sheet: pd.concat([sheet[:1], sheet[1:].assign(list=2)], ignore_index=True),
+        lambda sheet: sheet.query("item != 'x'").assign(item="other").sort_index(),
+        lambda sheet: pd.DataFrame(sheet.to_dict("records")),
+    ],
+)
+def test_choices_survive_whatever_is_done_to_a_sheet(primed, change):
+    items = resolve_items(change(primed))
+    assert items.spellings == ["thing", "tin"]
+    assert items.pronunciations(ARPABET) == [("TH", "IH", "NG"), ("T", "IH", "N")]
+    assert items.numbers("rt").tolist() == [1.25, 1.5]
+    assert (
+        items.describe()
+        == "Took spellings from the column 'prime' and pronunciations from the column 'sound'."
+    )
+
+
+def test_stacked_sheets_each_keep_their_choices(primed, saved):
+    other = read_items(saved('word,ipa,rt\nship,ʃɪp,"1,250.5"\n'))
+    items = resolve_items(pd.concat([primed[:1], other, primed[1:]]))
+    assert items.spellings == ["thing", "ship", "tin"]
+    assert [sound[0] for sound in items.pronunciations(ARPABET)] == ["TH", "SH", "T"]
+    assert items.numbers("rt").tolist() == [1.25, 1250.5, 1.5]
+
+
+def test_a_lost_choice_is_refused(primed):
+    for sheet in (
+        primed[["item", "prime"]],
+        pd.concat([primed, pd.DataFrame({"item": ["a"], "prime": ["b"]})]),
+    ):
+        with pytest.raises(InputError, match=r"word='prime'.*wordsim_word"):
+            resolve_items(sheet)
+    assert resolve_items(primed[["prime"]].set_axis(["word"], axis=1)).spellings == ["thing", "tin"]
+
+
+def test_work_is_kept_and_passed_on_to_parts():
+    items = resolve_items(["wind", "table", "mint"])
+    with pytest.warns(WordsimWarning, match="'wind'"):
+        found = items.pronunciations(ARPABET, english_large())
+    assert items.pronunciations(ARPABET, english_large()) is found
+    assert items.take([2, 0]).pronunciations(ARPABET, english_large()) == [found[2], None]
+    assert items.stress(ARPABET, english_large()) == [None, "10", "1"]
+
+
+def test_an_item_s_stress_is_its_own_or_its_entry_s():
+    sheet = pd.DataFrame(
+        {
+            "word": ["table"] * 4,
+            "phonemes": ["T EY0 B AH1 L", "T EY B AH L", "T EY B AH L", "T AE B AH L"],
+            "stress": [None, "12", None, None],
+        }
+    )
+    assert resolve_items(sheet).stress(ARPABET, english_large()) == ["01", "12", "10", None]
+
+
+def test_another_column_of_readings():
+    items = resolve_items(pd.DataFrame({"word": ["mave", "bint"], "accepted": ["M EY V|M AE V", None]}))
+    assert items.pronunciations_in("accepted", ARPABET) == [[("M", "EY", "V"), ("M", "AE", "V")], []]
+
+
+def test_spaced_symbols_stay_as_they_are():
+    assert split(["tsa"], ["t", "s", "a"]) == ["t s a"]
+    with pytest.raises(InputError, match="unknown phoneme 'ts'"):
+        split(["ts a"], ["t", "s", "a"])

@@ -162,7 +162,12 @@ def _columns(frame: pd.DataFrame, options: dict[str, Any], notes: list[str]) -> 
         raise roles.no_column(frame, "word", "phonemes")
     if word is None:
         notes.append("There is no column of spellings.")
-    if word is not None and sound is not None and columns.MISSING.issuperset(columns.texts(frame, sound)):
+    if (
+        word is not None
+        and sound is not None
+        and not columns.sample(frame, sound)
+        and not columns.sample(frame, sound, len(frame))
+    ):
         notes.append(f"The column {sound!r} is empty, so there are no pronunciations.")
         found["phonemes"] = None
     return list(map(found.get, ROLES))

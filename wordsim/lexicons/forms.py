@@ -67,6 +67,11 @@ def spellings(
     return words
 
 
+def named_notation(column: Hashable, chosen: Mapping[str, str]) -> str | None:
+    """The notation that was chosen, or that the column is named after."""
+    return chosen.get("notation") or COLUMN_NOTATIONS.get(columns.key(column))
+
+
 def readings(
     texts: Sequence[str],
     column: Hashable,
@@ -75,7 +80,7 @@ def readings(
     known: Collection[str] = (),
 ) -> Readings:
     """The readings of a column's cells. A mark for a missing value gives none, unless it is a `known` symbol."""
-    notation = chosen.get("notation") or COLUMN_NOTATIONS.get(columns.key(column))
+    notation = named_notation(column, chosen)
     # In DISC, # is a vowel.
     missing = columns.MISSING.difference(known, ["#"] * (notation == "disc"))
     digraphs = chosen.get("digraphs", "").replace(",", " ").split()

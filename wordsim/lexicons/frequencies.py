@@ -78,7 +78,9 @@ CORPUS_SIZES = {
 # Several SUBTLEX corpora share these names.
 SUBTLEX_NAMES = ("freqcount", "lg10wf", "wffreqcount")
 SUBTLEX_SIZES = "SUBTLEX-US has 51e6 words, -UK 201e6, -NL 43.7e6 and -DE 25.4e6"
-LIKE_A_NAME = re.compile("fr[eé]q|frq|frec|häufig|zipf|subtl|million|celex|count|occur|token|^(lg|log)|wf$")
+LIKE_A_NAME = re.compile(
+    "fr[eé]q|frq|frec|häufig|zipf|subtl|million|celex|bnc|^kf|count|occur|token|^(lg|log)|wf$"
+)
 UNLIKE_A_NAME = re.compile("letter|phon|syll|neighb|gram|morph|char|rank|prob|length|band|rt$")
 # A column of this many values shows its scale.
 LONG = 20
@@ -160,7 +162,7 @@ def refuse_unused(frame: pd.DataFrame, taken: Collection[Hashable]) -> None:
             values = pd.to_numeric(pd.Series(sample).str.replace(",", "."), errors="coerce").dropna()
             unnamed = re.fullmatch(r"column\d+", name) and not values.is_monotonic_increasing
             tailed = len(values) >= LONG and values.min() >= 0 and values.max() > 20 * max(values.median(), 5)
-            if LIKE_A_NAME.search(name) or unnamed or tailed:
+            if (LIKE_A_NAME.search(name) or unnamed or tailed) and not values.max() <= 0:
                 found.append(repr(label))
     if found:
         raise InputError(

@@ -14,7 +14,7 @@ from wordsim.errors import InputError, listing, warn
 from wordsim.lexicons import forms, roles, sounds
 from wordsim.lexicons.lexicon import FORMS, Lexicon
 from wordsim.lexicons.sheets import Choices, Sheet, listed, sheets_of, with_choices
-from wordsim.phonology import Coded, Pronunciation, encode, fold_spellings, shown
+from wordsim.phonology import Coded, Pronunciation, encode, fold_spellings, shown, vowels
 from wordsim.tables import columns, numerals
 
 Value = TypeVar("Value")
@@ -154,14 +154,17 @@ class ResolvedItems:
             phonemes = self.pronunciations(known, *lexicons)
             found = self._kept["marked", known, lexicons]
             if self._lexicon is None:
-                vowels = sounds.vowels_of(known, lexicons)
+                vowel_sounds = vowels(sorted(known), sounds.notation_of(known, lexicons))
                 given = self._gathered(
-                    lambda sheet: sheet.stress([phonemes[row] for row in sheet.rows], vowels)
+                    lambda sheet: sheet.stress([phonemes[row] for row in sheet.rows], vowel_sounds)
                 )
                 found = [pattern or marked for pattern, marked in zip(given, found, strict=True)]
-            self._kept["stress", known, lexicons] = sounds.with_stress(
-                found, self._words(), phonemes, lexicons
-            )
+            for lexicon in (lexicon for lexicon in lexicons if lexicon.stress and None in found):
+                entries = zip(self._words(), phonemes, strict=True)
+                found = [
+                    own or lexicon._stress_of.get(entry) for own, entry in zip(found, entries, strict=True)
+                ]
+            self._kept["stress", known, lexicons] = found
         return self._kept["stress", known, lexicons]
 
     def coded(self, form: str, symbols: Sequence[str], *lexicons: Lexicon) -> Coded:
@@ -222,8 +225,12 @@ class ResolvedItems:
             Each cell's readings. A blank cell has none.
         """
         label, known = columns.named(self.frame, column), frozenset(inventory)
-        found = self._gathered(lambda sheet: sounds.in_column(sheet, label, known, ()))
-        return [[phonemes for phonemes, _ in readings or ()] for readings in found]
+        found: list[list[Pronunciation]] = [[] for _ in range(len(self))]
+        for sheet in self._sheets:
+            readings = sounds.readings_in(sheet, label, known, None)
+            for row, phonemes in zip(readings.rows, readings.unmarked()[0], strict=True):
+                found[sheet.rows[row]].append(phonemes)
+        return found
 
     def numbers(self, column: str) -> Doubles:
         """Read a column as numbers.
@@ -329,29 +336,31 @@ class ResolvedItems:
         if not (self.has("phonemes") or self.has("word")):
             raise roles.no_column(self.frame, "phonemes")
         if self._lexicon is not None and self._lexicon.phonemes is not None:
-            readings = sounds.in_lexicon(self._lexicon, range(len(self)), known, self.place, False)
-        else:
-            readings = self._gathered(
-                lambda sheet: sounds.in_column(sheet, sheet.column("phonemes"), known, lexicons)
+            return sounds.in_lexicon(self._lexicon, range(len(self)), known, self.place, False)
+        found = sounds.silent(len(self))
+        for sheet in self._sheets:
+            own = sounds.in_sheet(sheet, known, lexicons)
+            found = own if len(self._sheets) == 1 else found.fill(sheet.rows.tolist(), own)
+        if all(found.phonemes):
+            return found
+        column = self.column("phonemes")
+        waiting = [
+            row for row, phonemes in enumerate(found.phonemes) if not phonemes and row not in found.reasons
+        ]
+        if waiting and not self.has("word"):
+            raise InputError(
+                f"{self.place(*waiting)}: the column {column!r} is empty. Give every item its phonemes"
             )
-        if waiting := [row for row, found in enumerate(readings) if found == ()]:
-            if not self.has("word"):
-                raise InputError(
-                    f"{self.place(*waiting)}: the column {self.column('phonemes')!r} is empty. Give every item its phonemes"
-                )
-            lenient = all(sheet.allows_unknown for sheet in self._sheets)
-            sounds.look_up(readings, waiting, self._words(), lexicons, known, self.place, lenient)
-        found = sounds.single(readings)
-        if None in found.phonemes:
-            reasons: dict[str, list[int]] = {}
-            for row in (row for row, phonemes in enumerate(found.phonemes) if phonemes is None):
-                reason = "several pronunciations" if readings[row] else "no known pronunciation"
-                reasons.setdefault("unreadable phonemes" if readings[row] is None else reason, []).append(row)
-            column = self.column("phonemes")
-            names = self._words() if self.has("word") else columns.texts(self.frame, column)
-            self._warn_of_missing(
-                reasons, names, f". Give each one pronunciation in a column {column or 'phonemes'!r}"
-            )
+        lenient = all(sheet.allows_unknown for sheet in self._sheets)
+        for lexicon in lexicons:
+            waiting = sounds.look_up(found, waiting, self._words(), lexicon, known, self.place, lenient)
+        reasons: dict[str, list[int]] = {}
+        for row, reason in (found.reasons | dict.fromkeys(waiting, sounds.UNKNOWN)).items():
+            reasons.setdefault(reason, []).append(row)
+        names = self._words() if self.has("word") else columns.texts(self.frame, column)
+        self._warn_of_missing(
+            reasons, names, f". Give each one pronunciation in a column {column or 'phonemes'!r}"
+        )
         return found
 
     def _warn_of_missing(self, reasons: Mapping[str, list[int]], names: Sequence[str], remedy: str) -> None:

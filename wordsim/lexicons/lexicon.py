@@ -220,18 +220,39 @@ class Lexicon:
     @cached_property
     def lookup(self) -> dict[str, Pronunciation | None]:
         """Each spelling's pronunciation, or None where it has several."""
-        found: dict[str, Pronunciation | None] = {}
-        for word, phonemes in zip(self.words or (), self.phonemes or (), strict=False):
-            if found.setdefault(word, phonemes) != phonemes:
-                found[word] = None
+        phonemes, homographs = self.phonemes or (), self._homographs
+        return {
+            word: None if homographs.get(word) == "phonemes" else phonemes[self._first_rows[word]]
+            for word in (self.words or () if phonemes else ())
+        }
+
+    @cached_property
+    def _first_rows(self) -> dict[str, int]:
+        """Where each spelling that has a pronunciation first stands."""
+        words = self.words if self.words and self.phonemes else ()
+        return dict(zip(words[::-1], range(len(words) - 1, -1, -1), strict=True))
+
+    @cached_property
+    def _homographs(self) -> dict[str, str]:
+        """The spellings whose rows differ in their "phonemes", or else in their "stress"."""
+        found = {}
+        for row, word in enumerate(self.words or ()):
+            if self.phonemes and (first := self._first_rows[word]) != row:
+                if self.phonemes[row] != self.phonemes[first]:
+                    found[word] = "phonemes"
+                elif self.stress and self.stress[row] != self.stress[first]:
+                    found.setdefault(word, "stress")
         return found
 
     @cached_property
-    def _rows(self) -> dict[str, list[int]]:
-        """Where each spelling stands."""
-        found: dict[str, list[int]] = {}
-        for row, word in enumerate(self.words or ()):
-            found.setdefault(word, []).append(row)
+    def _stress_of(self) -> dict[tuple[str, Pronunciation | None], str | None]:
+        """The stress of each spelling with each of its pronunciations, or None where its rows differ in it."""
+        found: dict[tuple[str, Pronunciation | None], str | None] = {}
+        for word, phonemes, stress in zip(
+            self.words or (), self.phonemes or (), self.stress or (), strict=False
+        ):
+            if found.setdefault((word, phonemes), stress) != stress:
+                found[word, phonemes] = None
         return found
 
     @cached_property

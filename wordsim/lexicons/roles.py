@@ -7,7 +7,8 @@ import pandas as pd
 
 from wordsim.errors import InputError, listing
 from wordsim.lexicons import frequencies
-from wordsim.phonology.detection import is_spaced, looks_transcribed
+from wordsim.phonology import is_arpabet
+from wordsim.phonology.detection import looks_transcribed
 from wordsim.tables import choices, columns, numerals
 from wordsim.tables.rows import Vocabulary
 
@@ -121,11 +122,14 @@ def name_columns(frame: pd.DataFrame, given: Mapping[str, object]) -> list[str]:
     )
     texts = [place for place, sample in enumerate(samples) if sample and numeric[place] <= 0.5]
     # Few of a column's unspaced transcriptions need have a telling sign, if spellings stand beside them.
-    sounds = [
-        place
-        for place in reversed(texts)
-        if transcribed[place] >= (0.5 if place == texts[0] else 0.25) or is_spaced(samples[place])
-    ]
+    sounds = [place for place in reversed(texts) if transcribed[place] >= 0.25]
+    # A first column must do more, unless the rest of it is single symbols, as in a table of onsets.
+    if (
+        texts
+        and transcribed[texts[0]] < 0.5
+        and any(len(cell) > 2 and " " not in cell for cell in samples[texts[0]])
+    ):
+        sounds = [place for place in sounds if place != texts[0]]
     assign("phonemes", sorted(sounds, key=lambda place: -transcribed[place]))
     varied = [
         place for place in texts if place not in roles and 2 * len(set(samples[place])) > len(samples[place])
@@ -141,7 +145,11 @@ def name_columns(frame: pd.DataFrame, given: Mapping[str, object]) -> list[str]:
     for place in (place for place, share in enumerate(numeric) if share > 0.5):
         values = pd.to_numeric(pd.Series(samples[place]), errors="coerce")
         # Aligners' dictionaries put probabilities between a word and its phonemes.
-        if forms and min(forms) < place < max(forms) and values.max() < 10 and "." in "".join(samples[place]):
+        if (
+            forms
+            and min(forms) < place < max(forms)
+            and values.max() <= (9 if "." in "".join(samples[place]) else 1)
+        ):
             labels[place] = f"probability_{place + 1}"
         elif not (values.is_monotonic_increasing and values.is_unique and (place == 0 or len(values) > 9)):
             counts.append(place)
@@ -151,7 +159,7 @@ def name_columns(frame: pd.DataFrame, given: Mapping[str, object]) -> list[str]:
 
 
 def _fitness(sample: list[str], role: str) -> int:
-    """0 for numbers and for labels such as yes and no, 1 for blanks, 2 for codes and file names, else 3."""
+    """0 for numbers and for labels such as yes and no, 1 for blanks, 2 for codes, file names and phonemes, else 3."""
     if not sample:
         return 1
     if all(re.fullmatch(r"\d+(\.0)?", cell) for cell in sample):
@@ -161,8 +169,8 @@ def _fitness(sample: list[str], role: str) -> int:
     different = set(map(str.lower, sample))
     if different <= _FLAGS and len(different) < len(sample):
         return 0
-    if different <= _FLAGS or 2 * sum(bool(re.search(r"[\d_]|\.\w{3}$", cell)) for cell in sample) > len(
-        sample
-    ):
-        return 2
-    return 3
+    unlike = sum(
+        bool(re.search(r"[\d_]|\.\w{3}$|^\S{1,3} \S{1,3}( |$)", cell)) or is_arpabet([cell])
+        for cell in sample
+    )
+    return 2 if different <= _FLAGS or 2 * unlike > len(sample) else 3

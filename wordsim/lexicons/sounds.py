@@ -1,150 +1,140 @@
 """Items' pronunciations in a model's inventory: read from a column, or looked up in lexicons."""
 
 from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field
 from functools import partial
-from typing import NamedTuple
+from itertools import chain
 
 from wordsim.errors import listing
 from wordsim.lexicons import forms
 from wordsim.lexicons.lexicon import Lexicon
-from wordsim.lexicons.roles import COLUMN_NOTATIONS
 from wordsim.lexicons.sheets import Sheet
-from wordsim.phonology import Place, Pronunciation, is_arpabet, vowels
+from wordsim.phonology import Place, Pronunciation, is_arpabet
 from wordsim.phonology.matching import matched, notation_chooser
 from wordsim.phonology.symbols import checked_lengths
 from wordsim.phonology.transcriptions import Readings
 from wordsim.tables import columns
 
-# An item's readings, each its phonemes and its stress. None if they are unreadable and that is allowed.
-Found = tuple[tuple[Pronunciation, str | None], ...] | None
+SEVERAL, UNREADABLE, UNKNOWN = "several pronunciations", "unreadable phonemes", "no known pronunciation"
 
 
-class Sounds(NamedTuple):
-    """Each item's phonemes and stress, where it has just one."""
+@dataclass
+class Sounds:
+    """Each item's phonemes and stress, where it has just one, and why some can have none."""
 
     phonemes: list[Pronunciation | None]
     stress: list[str | None]
+    reasons: dict[int, str] = field(default_factory=dict)
+
+    def fill(self, rows: Sequence[int], part: "Sounds") -> "Sounds":
+        """Put in the sounds of the items at these positions."""
+        for row, phonemes, stress in zip(rows, part.phonemes, part.stress, strict=True):
+            self.phonemes[row], self.stress[row] = phonemes, stress
+        self.reasons |= {rows[entry]: reason for entry, reason in part.reasons.items()}
+        return self
 
 
-def in_column(
-    sheet: Sheet, column: Hashable | None, known: frozenset[str], lexicons: Sequence[Lexicon]
-) -> list[Found]:
-    """The readings of each cell of a column."""
-    if column is None:
-        return [()] * len(sheet.rows)
-    texts, place = columns.texts(sheet.frame, column), partial(columns.place, sheet.frame)
-    named = sheet.chosen.get("notation") or COLUMN_NOTATIONS.get(columns.key(column))
-    spaced = [tuple(text.split()) for text in texts]
-    # T IH N is spaced ARPAbet, but T V D may be DISC.
-    converted = named not in (None, "arpabet", "spaced") and is_arpabet(known)
-    ready = [not converted and known.issuperset(symbols) for symbols in spaced]
-    if all(ready):
-        checked_lengths(spaced, place)
-        return [((symbols, None),) if symbols else () for symbols in spaced]
-    notation = _notation(known, lexicons)
-    readings = matched(
-        forms.readings(texts, column, sheet.chosen, notation_chooser(known, notation), known), known, notation
+def silent(count: int) -> Sounds:
+    """The sounds of items of which nothing is known yet."""
+    return Sounds([None] * count, [None] * count)
+
+
+def notation_of(known: frozenset[str], lexicons: Sequence[Lexicon]) -> str | None:
+    """The notation of a model's inventory, if it is that of one of the lexicons. The model's own come last."""
+    return next(
+        (own.notation for own in lexicons[::-1] if own.phonemes and known.issuperset(own.inventory)), None
     )
-    if not is_arpabet(known):
-        readings.problems = {row: problem for row, problem in readings.problems.items() if not ready[row]}
-    found = _by_row(readings, texts, known, place, sheet.allows_unknown)
-    if not is_arpabet(known):
-        found = [
-            ((own, None),) if own and fits else read
-            for own, fits, read in zip(spaced, ready, found, strict=True)
-        ]
-    return found
+
+
+def readings_in(sheet: Sheet, column: Hashable, known: frozenset[str], notation: str | None) -> Readings:
+    """A column's readings, in an inventory that is in `notation`."""
+    texts = columns.texts(sheet.frame, column)
+    found = forms.readings(texts, column, sheet.chosen, notation_chooser(known, notation), known)
+    return _checked(
+        matched(found, known, notation),
+        texts,
+        known,
+        partial(columns.place, sheet.frame),
+        sheet.allows_unknown,
+    )
+
+
+def in_sheet(sheet: Sheet, known: frozenset[str], lexicons: Sequence[Lexicon]) -> Sounds:
+    """The sounds that a sheet gives in its own column of phonemes."""
+    column, place = sheet.column("phonemes"), partial(columns.place, sheet.frame)
+    if column is None:
+        return silent(len(sheet.rows))
+    spaced = list(map(tuple, map(str.split, columns.texts(sheet.frame, column))))
+    # T V D is ARPAbet, unless it is said to be DISC.
+    converted = forms.named_notation(column, sheet.chosen) not in (None, "arpabet") and is_arpabet(known)
+    if not converted and known.issuperset(chain.from_iterable(spaced)):
+        checked_lengths(spaced, place)
+        return Sounds([symbols or None for symbols in spaced], [None] * len(spaced))
+    return _by_row(readings_in(sheet, column, known, notation_of(known, lexicons)), len(spaced), place)
 
 
 def in_lexicon(
     lexicon: Lexicon, rows: Sequence[int], known: frozenset[str], place: Place, lenient: bool
-) -> list[Found]:
-    """The reading of each of these rows of a lexicon. `place` names positions in `rows`."""
+) -> Sounds:
+    """The sounds of these rows of a lexicon. `place` names positions in `rows`."""
     phonemes = list(map((lexicon.phonemes or ()).__getitem__, rows))
     if known.issuperset(lexicon.inventory):
-        stress = [lexicon.stress[row] for row in rows] if lexicon.stress else [None] * len(rows)
-        return list(zip(zip(phonemes, stress, strict=True)))
+        return Sounds(
+            [*phonemes], list(map(lexicon.stress.__getitem__, rows)) if lexicon.stress else [None] * len(rows)
+        )
     readings = matched(lexicon._readings(rows, is_arpabet(known)), known)
-    return _by_row(readings, list(map(" ".join, phonemes)), known, place, lenient)
+    return _by_row(_checked(readings, list(map(" ".join, phonemes)), known, place, lenient), len(rows), place)
 
 
 def look_up(
-    readings: list[Found],
-    waiting: list[int],
+    sounds: Sounds,
+    items: list[int],
     words: Sequence[str],
-    lexicons: Sequence[Lexicon],
+    lexicon: Lexicon,
     known: frozenset[str],
     place: Place,
     lenient: bool,
-) -> None:
-    """Fill in the readings of the `waiting` items from the first lexicon that has each one's word."""
-    for lexicon in (lexicon for lexicon in lexicons if lexicon.phonemes):
-        pairs = [(item, row) for item in waiting for row in lexicon._rows.get(words[item], ())]
-        waiting = [item for item in waiting if words[item] not in lexicon._rows]
-
-        def placed(*entries: int, pairs: list[tuple[int, int]] = pairs) -> str:
-            return place(*(pairs[entry][0] for entry in entries))
-
-        found = in_lexicon(lexicon, [row for _, row in pairs], known, placed, lenient) if pairs else []
-        for (item, _), reading in zip(pairs, found, strict=True):
-            earlier = readings[item]
-            readings[item] = None if reading is None or earlier is None else earlier + reading
-
-
-def single(readings: Sequence[Found]) -> Sounds:
-    """The phonemes of items whose readings agree in them, and the stress of those that agree in that too."""
-    agreed = [found[0] if found and len(found) == 1 else _agreed(found) for found in readings]
-    return Sounds([phonemes for phonemes, _ in agreed], [stress for _, stress in agreed])
+) -> list[int]:
+    """Fill in the sounds of those items whose word a lexicon has, and return the other items."""
+    first, doubtful = lexicon._first_rows, lexicon._homographs
+    found = [item for item in items if words[item] in first]
+    single = [item for item in found if doubtful.get(words[item]) != "phonemes"]
+    if single:
+        rows = [first[words[item]] for item in single]
+        sounds.fill(
+            single, in_lexicon(lexicon, rows, known, lambda *at: place(*map(single.__getitem__, at)), lenient)
+        )
+    for item in (item for item in found if words[item] in doubtful):
+        sounds.stress[item] = None
+        if doubtful[words[item]] == "phonemes":
+            sounds.reasons[item] = SEVERAL
+    return [item for item in items if words[item] not in first] if len(found) < len(items) else []
 
 
-def with_stress(
-    stress: list[str | None],
-    words: Sequence[str],
-    phonemes: Sequence[Pronunciation | None],
-    lexicons: Sequence[Lexicon],
-) -> list[str | None]:
-    """An item that marks no stress has that of a lexicon's entry with its spelling and its phonemes."""
-    stress = list(stress)
-    for lexicon in lexicons:
-        if lexicon.stress and lexicon.phonemes:
-            for item in (item for item, pattern in enumerate(stress) if pattern is None):
-                rows = lexicon._rows.get(words[item], ())
-                patterns = {lexicon.stress[row] for row in rows if lexicon.phonemes[row] == phonemes[item]}
-                stress[item] = patterns.pop() if len(patterns) == 1 else None
-    return stress
-
-
-def vowels_of(known: frozenset[str], lexicons: Sequence[Lexicon]) -> frozenset[str]:
-    """The vowels of a model's inventory."""
-    return frozenset(vowels(sorted(known), _notation(known, lexicons)))
-
-
-def _notation(known: frozenset[str], lexicons: Sequence[Lexicon]) -> str | None:
-    """The notation of an inventory, if it is that of one of the lexicons."""
-    return next(
-        (own.notation for own in reversed(lexicons) if own.inventory and known.issuperset(own.inventory)),
-        None,
-    )
-
-
-def _agreed(found: Found) -> tuple[Pronunciation | None, str | None]:
-    if not found or len({phonemes for phonemes, _ in found}) > 1:
-        return None, None
-    return found[0] if len(set(found)) == 1 else (found[0][0], None)
-
-
-def _by_row(
+def _checked(
     readings: Readings, texts: Sequence[str], known: frozenset[str], place: Place, lenient: bool
-) -> list[Found]:
+) -> Readings:
     if readings.problems and not lenient:
         remedy = (
             f"The model has the phonemes {listing(sorted(known), 60)}. For missing scores instead, give "
             "unknown='missing' to read_items or resolve_items"
         )
         raise readings.refusal(texts, place, remedy, "unknown")
+    return readings
+
+
+def _by_row(readings: Readings, count: int, place: Place) -> Sounds:
     phonemes, stress = readings.unmarked()
     checked_lengths(phonemes, lambda entry: place(readings.rows[entry]))
-    found: list[tuple[tuple[Pronunciation, str | None], ...]] = [()] * len(texts)
-    for row, reading in zip(readings.rows, zip(phonemes, stress, strict=True), strict=True):
-        found[row] += (reading,)
-    return [None if row in readings.problems else own for row, own in enumerate(found)]
+    sounds = silent(count)
+    for row, own, pattern in zip(readings.rows, phonemes, stress, strict=True):
+        if sounds.phonemes[row] is None:
+            sounds.phonemes[row], sounds.stress[row] = own or None, pattern
+        elif sounds.phonemes[row] != own:
+            sounds.reasons[row] = SEVERAL
+        elif sounds.stress[row] != pattern:
+            sounds.stress[row] = None
+    sounds.reasons |= dict.fromkeys(readings.problems, UNREADABLE)
+    for row in sounds.reasons:
+        sounds.phonemes[row] = sounds.stress[row] = None
+    return sounds

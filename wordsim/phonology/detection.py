@@ -8,6 +8,10 @@ from wordsim.phonology.notation import ARPABET, ARPABET_VOWELS, has_ipa_letters,
 _UNSPACED_ARPABET = re.compile(f"(?=.*[AEIOU])(?:(?:{'|'.join(ARPABET)})[012]?)+")
 # Length marks, diacritics and digits of stress or tone do not make a symbol longer.
 _NO_LETTER = re.compile("[\\W\\d_\u02b0-\u02ff\u1d2c-\u1dbfⁿ]")
+# The IPA's own signs, slashes or brackets, a stressed ARPAbet vowel, or a last symbol with a tone.
+_TELLING = re.compile(
+    r"[\u0250-\u02b8\u02c8-\u02e4θŋ]|^/.+/$|^\[.+\]$|^[AEIOU][A-Z][012]$|^[a-z]{1,2} .*[a-z][1-5]$"
+)
 
 
 def detect(texts: Sequence[str]) -> str:
@@ -59,22 +63,16 @@ def is_spaced(texts: Sequence[str]) -> bool:
 
 def looks_transcribed(text: str) -> bool:
     """Whether a cell, taken alone, looks like phonemes and not like a spelling or a column's name."""
+    if _TELLING.search(text):
+        return True
     pieces = text.split()
-    return (
-        (
-            len(pieces) > 1
-            and sum(len(_NO_LETTER.sub("", piece)) for piece in pieces) <= 2 * len(pieces) - 1
-            and any(map(str.isalpha, text))
-        )
-        or re.search(r"[\u0250-\u02b8\u02c8-\u02e4æθŋ]|^/.+/$|^\[.+\]$|^([AEIOU][A-Z][012]? ?)+[012]$", text)
-        is not None
-        or (len(pieces) > 1 and is_arpabet(pieces))
-    )
+    letters = len(_NO_LETTER.sub("", text))
+    return len(pieces) > 1 and (0 < letters < 2 * len(pieces) or is_arpabet(pieces))
 
 
 def _mostly_arpabet(sample: Sequence[str]) -> bool:
     """It goes by the vowels, since most codes share ARPAbet's consonants. One slip does not change it."""
-    pieces = re.findall(r"[^\s/\[\].,;|~-]+", " ".join(sample))
+    pieces = re.findall(r"[^\s/\[\].,;|~-]+", " ".join(sample).replace(" or ", " "))
     voiced = [piece for piece in pieces if re.search("[^B-DF-HJ-NP-TV-Zb-df-hj-np-tv-z]", piece)]
     if not voiced:
         return is_arpabet(pieces) or (is_arpabet(map(str.upper, pieces)) and max(map(len, pieces)) > 1)

@@ -85,7 +85,7 @@ _ANY = r"^\x00-\x08"
 _SYLLABLES = {".": BREAK, "-": BREAK}
 NOTATIONS = {
     "arpabet": Notation(
-        "ARPAbet", "A-Z012", r"\S", "", _SYLLABLES, r"[,;|~/\[\]]", ARPABET_VOWELS.__contains__
+        "ARPAbet", "A-Z012", r"\S", "", _SYLLABLES, r"[,;|~/\[\]]| or ", ARPABET_VOWELS.__contains__
     ),
     "ipa": Notation(
         "IPA",

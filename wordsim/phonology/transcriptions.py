@@ -8,6 +8,7 @@ phonemes and the stress.
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import chain
@@ -106,6 +107,8 @@ def parse(
         texts = [text.replace(separator, " ") for text in texts]
     notation = notation or choose(texts)
     cutter = _Cutter(texts, notation, bool(separator), digraphs)
+    if cutter.changes_nothing:
+        return Readings(notation, [row for row, text in enumerate(texts) if text], list(filter(None, texts)))
     found = Readings(notation)
     for row, text in enumerate(texts):
         try:
@@ -165,6 +168,20 @@ class _Cutter:
         self.cut = cache(
             self._arpabet if name == "arpabet" else lambda token: self._token(token, self.segment)
         )
+
+        self.changes_nothing = (
+            self.is_plain and not self.divider and self._are_symbols(texts, set(whole.split()))
+        )
+
+    def _are_symbols(self, texts: Sequence[str], tokens: set[str]) -> bool:
+        """Whether the cells are marked readings as they stand, as most spaced ones without stress are."""
+        with suppress(UnreadableError):
+            return (
+                len(tokens) < 2000
+                and not any("  " in text or not text.isprintable() for text in texts)
+                and all(self._reading(token) == token for token in tokens)
+            )
+        return False
 
     def readings(self, text: str) -> Sequence[str]:
         """A cell's marked readings."""

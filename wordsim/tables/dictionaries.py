@@ -31,7 +31,9 @@ def spaced_rows(lines: list[str], sample: list[str], vocabulary: Vocabulary) -> 
     set_apart = 2 * sum(bool(re.match(r"\S+  ", line)) for line in sample) > len(sample)
     spelled = (
         set_apart
-        or most(lambda row: row[0].islower() and row[-1].isupper() and len(row[-1]) > 1, 0.5)
+        or most(lambda row: row[0].islower() and re.search("[A-Z]{2}", " ".join(row[1:])), 0.5)
+        # A script of its own, from Greek on.
+        or most(lambda row: row[1] < "\u0370" <= row[0], 0.5)
         or most(lambda row: not vocabulary.is_data(f"{row[0]} a"), 0.25)
         or len(set(heads)) > 2 * len({token for row in tokens for token in row[1:]}) > 20
     )
@@ -43,6 +45,8 @@ def spaced_rows(lines: list[str], sample: list[str], vocabulary: Vocabulary) -> 
         return None
 
     def cells(line: str) -> list[str]:
+        if not (before or after or "#" in line or "." in line):
+            return line.split(None, 1)
         parts = (REMARK.sub("", line) if "#" in line else line).split()
         if len(parts) <= before + after or (parts[0] == "#" and re.search("[a-z]{3}", line)):
             return [line]

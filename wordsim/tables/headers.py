@@ -71,6 +71,13 @@ class _Top:
             if not sure and not declared and any(map(self.vocabulary.is_data, self.cells[row])):
                 continue
             if found is not None and not (sure or self._set_apart(row) or self._is_narrow(found)):
+                # "Stimuli, Experiment 2" has the look of a header.
+                if (
+                    row == found + 1
+                    and known[row] == known[found]
+                    and re.search(r"[a-z] \d+$", self.cells[found][-1])
+                ):
+                    self._ask(found, "a title", row)
                 continue
             entries = [above for above in range(self.comments, row) if not self._is_title(above, row, sure)]
             if entries:
@@ -160,10 +167,11 @@ class _Top:
 
     def _is_title(self, above: int, header: int, sure: bool) -> bool:
         """Whether a line above a header cannot be a row of its table."""
+        below = self.filled[header + 1 :]
         if self.filled[above] > len(self.cells[header]) or (self._set_apart(header) and header <= 10):
             return sure or self.filled[above] != self.filled[header] or self._is_prose(above) or header == 1
         return self.filled[above] < self.filled[header] and (
-            sure or self._is_narrow(above) or self._is_prose(above)
+            sure or self._is_prose(above) or (len(below) >= header and self.filled[above] < min(below))
         )
 
     def _ask(self, row: int, other: str, start: int) -> NoReturn:
@@ -184,7 +192,8 @@ def _columns(rows: Rows, source: str, vocabulary: Vocabulary) -> tuple[list[list
         _gather_surplus(rows, source, vocabulary)
     elif not labels and len(widths) > 1:
         _align_ends(rows, source)
-    width = len(labels) if labels and rows.delimiter else max([len(labels), *map(len, cells)])
+    width = max([place + 1 for place, label in enumerate(labels) if label] + list(map(len, cells)))
+    width = min(width, len(labels)) if labels and rows.delimiter else width
     check_size(source, len(cells), len(cells) * width)
     flat = list(
         chain.from_iterable(row if len(row) == width else (row + [""] * width)[:width] for row in cells)

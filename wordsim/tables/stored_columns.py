@@ -100,6 +100,8 @@ def _state(column: "pd.Series[Any]") -> State:
         return {"dtype": str(dtype), "values": column.to_numpy()}
     if dtype == object:
         return {"dtype": "object", "values": list(map(_stored, column.tolist()))}
+    # Text gives a zone's offset only to the minute.
+    column = column.dt.tz_convert("UTC") if isinstance(dtype, pd.DatetimeTZDtype) else column
     values = column.astype(object).where(column.notna(), None).tolist()
     if set(map(type, values)) - {str}:
         values = [value.item() if isinstance(value, np.number | np.bool_) else value for value in values]
