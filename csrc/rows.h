@@ -15,8 +15,6 @@ typedef struct {
     /* out = sum of values[k] * row rows[k] */
     void (*combine)(float *out, const float *matrix, ptrdiff_t stride, const int32_t *rows, const float *values,
                     int count, int width);
-    /* out = on where a flag is set, else off; exactly `count` of them */
-    void (*expand)(float *out, const uint8_t *flags, float off, float on, int count);
     void (*logistic)(float *values, int width);
     /* Applies the momentum of a row's idle trials: weight += coast * change, change *= decay. */
     void (*catch_up)(const Matrix *matrix, int row, float coast, float decay);

@@ -66,11 +66,6 @@ static void combine(float *out, const float *matrix, ptrdiff_t stride, const int
     FOR_BLOCKS(width, combine_block(out + column, matrix + column, stride, rows, values, count, n))
 }
 
-/* The compiler vectorises this for the target. */
-static void expand(float *out, const uint8_t *flags, float off, float on, int count) {
-    for (int i = 0; i < count; i++) out[i] = flags[i] ? on : off;
-}
-
 static void logistic(float *values, int width) {
     for (int i = 0; i < width; i += LANES) vf_store(values + i, vf_logistic(vf_load(values + i)));
 }
@@ -87,6 +82,6 @@ static void catch_up(const Matrix *matrix, int row, float coast, float decay) {
     }
 }
 
-static const RowRoutines row_routines = {combine, expand, logistic, catch_up};
+static const RowRoutines row_routines = {combine, logistic, catch_up};
 
 #endif

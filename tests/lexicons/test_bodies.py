@@ -95,3 +95,17 @@ def test_glushkos_exceptions_are_those_that_the_rules_misread(reference, referen
     corpus = ws.read_lexicon(reference / "reading/pmsp1996_corpus.csv")
     both = reference_table("reading/glushko1979_exp1_words").merge(measures(corpus), on=["word", "phonemes"])
     assert ((both.regularized != both.phonemes) == (both.condition == "exception")).mean() > 0.97
+
+
+def test_items_are_described_against_another_lexicon():
+    english = ws.lexicons.english()
+    items = pd.DataFrame({"word": ["pint", "bint", "zaik"], "phonemes": ["P AY N T", "B IH N T", "Z EY K"]})
+    table = word_classes(items, against=english)
+    pint = word_classes(english).iloc[english.words.index("pint")]
+    assert table.iloc[0].tolist() == pint.tolist()
+    assert table.loc[1, ["friends", "enemies", "word_class"]].tolist() == [
+        pint.enemies,
+        1,
+        "regular inconsistent",
+    ]
+    assert table.loc[2, ["friends", "enemies", "regularized"]].tolist() == [0, 0, "Z EY K"]

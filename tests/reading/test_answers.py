@@ -55,6 +55,22 @@ def test_slots_give_no_impossible_answer_in_silence(slot_reader):
     assert set(re.findall(r"'(\w{5,})'", " ".join(messages))) == {"table", "number", "robot"}
 
 
+def test_garbled_answers_count_as_errors(slot_reader):
+    items = sheet(number="N AH M B ER", bint="B IH N T", robot="R OW B AA T")
+    with pytest.warns(ws.WordsimWarning, match="robot"):
+        assert slot_reader.errors(items).error.isin(["other", "another word"]).tolist() == [
+            True,
+            False,
+            False,
+        ]
+    with pytest.warns(ws.WordsimWarning, match="garbled: 'number'"):
+        assert slot_reader.pronounce(items.word[:2].tolist(), 2).phonemes.isna().tolist() == [
+            True,
+            False,
+            False,
+        ]
+
+
 def test_slots_say_a_vowel_however_weak_its_units_are():
     words = sheet(bet="b ɛ t", tee="t eː", pst="p s t", pest="p ɛ s t")
     reader = ws.ReadingModel(coding="onset-vowel-coda").fit(words, 300)

@@ -81,7 +81,7 @@ def test_wickelfeatures_have_460_units_and_16_for_each_triple():
 
 def test_another_language_is_never_recoded_silently():
     with pytest.raises(ws.InputError, match=r"'aː'.*sound=\"triples\""):
-        ws.ReadingModel().fit(ws.lexicons.dutch(), 0)
+        ws.ReadingModel(coding="triples").fit(ws.lexicons.dutch(), 0)
 
 
 @given(

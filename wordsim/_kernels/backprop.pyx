@@ -21,8 +21,10 @@ cimport cython
 from libc.stdint cimport int32_t, int64_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from wordsim._kernels.isa cimport SUM_LANES, flush_denormals, prefetch, routines, set_float_mode
+from wordsim._kernels.isa cimport SUM_LANES, flush_denormals, lowest_bit, prefetch, routines, set_float_mode
 from wordsim._kernels.training cimport LONGEST_IDLE, Lag, Layer, Matrix, Memory, RowRoutines, Trainer, round_up
+
+import numpy as np
 
 
 cdef extern from "routines.h" nogil:
@@ -86,45 +88,74 @@ cdef class Active:
     cdef void find(self, const float *activations, int units, float idle) noexcept nogil:
         cdef int unit, count = 1
         cdef int32_t *rows = self.rows
+        cdef float *values = self.values
         # No branch, which would be unpredictable. NaN counts as active, so that it shows in the output.
         for unit in range(units):
-            rows[count] = unit + 1
+            rows[count], values[count] = unit + 1, activations[unit]
             count += not abs(activations[unit]) <= idle
         self.count = count
-        for unit in range(1, count):
-            self.values[unit] = activations[rows[unit] - 1]
 
 
 @cython.final
 cdef class Patterns:
-    """Rows of real values, or of flags that stand for the two levels `off` and `on`."""
+    """Rows of real values, or of flags that stand for the levels `off` and `on`.
 
-    cdef const RowRoutines *vector
+    Flags are kept as bits, since as bytes they would push weights out of the cache.
+    """
+
     cdef const float[:, ::1] reals
-    cdef const unsigned char[:, ::1] flags
+    cdef const uint64_t[:, ::1] bits
     cdef bint binary
     cdef int width
-    cdef float off, on
+    # The values of each set of four flags.
+    cdef float levels[16][4]
 
     def __cinit__(self, array, float off=0, float on=1):
-        self.vector = <const RowRoutines *>routines().rows
-        self.binary, self.width, self.off, self.on = array.dtype == bool, array.shape[1], off, on
-        if self.binary:
-            self.flags = array.view("u1")
-        else:
+        self.binary, self.width = array.dtype == bool, array.shape[1]
+        if not self.binary:
             self.reals = array
+            return
+        packed = np.zeros((len(array), round_up(self.width, 64) // 8), np.uint8)
+        packed[:, : (self.width + 7) // 8] = np.packbits(array, axis=1, bitorder="little")
+        self.bits = packed.view("<u8").astype(np.uint64, copy=False)
+        for flags in range(16):
+            for place in range(4):
+                self.levels[flags][place] = on if flags >> place & 1 else off
 
     cdef void expect(self, int64_t item) noexcept nogil:
-        cdef int line
+        cdef int word
         if self.binary:
-            for line in range(self.width // 64 + 2):
-                prefetch(&self.flags[item, min(64 * line, self.width - 1)])
+            for word in range(0, self.bits.shape[1] + 7, 8):
+                prefetch(&self.bits[item, min(word, self.bits.shape[1] - 1)])
 
     cdef void read(self, int64_t item, float *out) noexcept nogil:
-        if self.binary:
-            self.vector.expand(out, &self.flags[item, 0], self.off, self.on, self.width)
-        else:
+        """Write a row's values. `out` has room for a multiple of 64."""
+        cdef int word, four
+        cdef uint64_t bits
+        if not self.binary:
             memcpy(out, &self.reals[item, 0], self.width * sizeof(float))
+            return
+        for word in range(self.bits.shape[1]):
+            bits = self.bits[item, word]
+            for four in range(16):
+                memcpy(out + 64 * word + 4 * four, self.levels[bits >> 4 * four & 15], 4 * sizeof(float))
+
+    cdef void find_active(self, int64_t item, Active active) noexcept nogil:
+        """List a row of inputs' units that are not zero."""
+        cdef int word, count = 1
+        cdef uint64_t bits
+        cdef int32_t *rows = active.rows
+        cdef float *values = active.values
+        if not self.binary:
+            active.find(&self.reals[item, 0], self.width, 0)
+            return
+        for word in range(self.bits.shape[1]):
+            bits = self.bits[item, word]
+            while bits:
+                rows[count], values[count] = 64 * word + lowest_bit(bits) + 1, 1
+                count += 1
+                bits &= bits - 1
+        active.count = count
 
 
 @cython.final
@@ -162,7 +193,7 @@ cdef class BackpropTrainer(Trainer):
         self.noisy_outputs = network.outputs if network.noisy_outputs is None else network.noisy_outputs
         self.trials_before = counts[1]
         cdef int units = round_up(hidden.columns + 1, TILE)
-        cdef int widest = round_up(max(self.inputs.width + 1, self.targets.width, units), TILE)
+        cdef int widest = round_up(max(self.inputs.width + 1, self.targets.width, units), 64)
         self.active = Active(self.memory, widest)
         self.senders = <Sender *>self.memory.take((widest + AHEAD) * sizeof(Sender))
         self.pattern, self.rates = self.memory.floats(widest), self.memory.floats(widest)
@@ -191,22 +222,30 @@ cdef class BackpropTrainer(Trainer):
                 self.extra_input[unit] += self.noise * nearly_normal(first + unit)
         self.trials_before += 1
 
-    cdef inline void add_input(self, int k, int row, float value, bint takes_part) noexcept nogil:
-        cdef Sender *sender = &self.senders[k]
-        cdef Py_ssize_t stride = self.hidden.matrix.row_stride
-        sender.pending_deltas = self.past_deltas + self.hidden.updated[row] * stride
-        sender.pending_input = self.past_inputs[row]
-        cdef Lag lag = (
-            self.lag_into_trial(self.hidden, row) if takes_part else self.lag_between_trials(self.hidden, row)
-        )
-        sender.offset, sender.activation, sender.coast, sender.decay = row * stride, value, lag.coast, lag.decay
-        self.past_inputs[row] = value
+    cdef void list_inputs(self, const int32_t *rows, const float *values, int count) noexcept nogil:
+        cdef Sender *senders = self.senders
+        cdef float *past_inputs = self.past_inputs
+        cdef const float *past_deltas = self.past_deltas
+        cdef Py_ssize_t k, row, stride = self.hidden.matrix.row_stride
+        cdef Lag lag
+        for k in range(count):
+            row = rows[k]
+            senders[k].pending_deltas = past_deltas + self.hidden.updated[row] * stride
+            senders[k].pending_input, past_inputs[row] = past_inputs[row], values[k]
+            lag = self.lag_into_trial(self.hidden, row)
+            senders[k].offset, senders[k].activation = row * stride, values[k]
+            senders[k].coast, senders[k].decay = lag.coast, lag.decay
+        self.wrap_senders(count, TILE)
 
-    cdef inline void add_hidden(self, int k, int row, float value) noexcept nogil:
-        cdef Sender *sender = &self.senders[k]
-        cdef Lag lag = self.lag_into_trial(self.output, row)
-        sender.offset = row * self.output.matrix.row_stride
-        sender.activation, sender.coast, sender.decay = value, lag.coast, lag.decay
+    cdef void list_hidden(self, const int32_t *rows, const float *values, int count) noexcept nogil:
+        cdef Sender *senders = self.senders
+        cdef Py_ssize_t k, stride = self.output.matrix.row_stride
+        cdef Lag lag
+        for k in range(count):
+            lag = self.lag_into_trial(self.output, rows[k])
+            senders[k].offset, senders[k].activation = rows[k] * stride, values[k]
+            senders[k].coast, senders[k].decay = lag.coast, lag.decay
+        self.wrap_senders(count, self.output.matrix.tile_stride)
 
     cdef inline void wrap_senders(self, int count, Py_ssize_t next_block) noexcept nogil:
         """Past the last sender, the rows to fetch are the first ones of the next block of columns."""
@@ -215,9 +254,14 @@ cdef class BackpropTrainer(Trainer):
             self.senders[count + k].offset = self.senders[k].offset + next_block
 
     cdef void catch_all_up(self) noexcept nogil:
-        cdef int row
+        cdef Py_ssize_t row, stride = self.hidden.matrix.row_stride
+        cdef const float *deltas
+        cdef Lag lag
         for row in range(self.hidden.matrix.rows):
-            self.add_input(row, row, 0, False)
+            deltas = self.past_deltas + self.hidden.updated[row] * stride
+            lag = self.lag_between_trials(self.hidden, row)
+            self.senders[row] = Sender(row * stride, 0, lag.coast, lag.decay, self.past_inputs[row], deltas)
+            self.past_inputs[row] = 0
         self.vector.propagate(&self.hidden.matrix, self.senders, self.hidden.matrix.rows, self.activations)
         self.catch_up(self.output)
         cdef double kept = 1
@@ -236,20 +280,15 @@ cdef class BackpropTrainer(Trainer):
         cdef float activation
         cdef float *deltas = self.past_deltas + (self.now + 1) * self.hidden.matrix.row_stride
 
-        self.inputs.read(item, self.pattern)
-        self.active.find(self.pattern, self.inputs.width, 0)
-        for k in range(self.active.count):
-            self.add_input(k, self.active.rows[k], self.active.values[k], True)
-        self.wrap_senders(self.active.count, TILE)
+        self.inputs.find_active(item, self.active)
+        self.list_inputs(self.active.rows, self.active.values, self.active.count)
         self.targets.read(item, self.pattern)
         if self.extra_input:
             self.find_extra_input(item)
         self.vector.propagate(&self.hidden.matrix, self.senders, self.active.count, self.activations)
 
         self.active.find(self.activations, units, IDLE)
-        for k in range(self.active.count):
-            self.add_hidden(k, self.active.rows[k], self.active.values[k])
-        self.wrap_senders(self.active.count, self.output.matrix.tile_stride)
+        self.list_hidden(self.active.rows, self.active.values, self.active.count)
         self.vector.learn_outputs(
             &self.output.matrix, self.senders, self.active.count, &self.lesson, self.sums, self.errors
         )
@@ -276,8 +315,7 @@ def forward(layers, inputs, const float[:, ::1] extra_input, float[:, ::1] out):
     with nogil:
         mode = flush_denormals()
         for item in range(out.shape[0]):
-            patterns.read(item, values)
-            active.find(values, patterns.width, 0)
+            patterns.find_active(item, active)
             vector.combine(values, &first[0, 0], first.shape[1], active.rows, active.values, active.count, hidden)
             vector.logistic(values, hidden)
             if both:

@@ -1,4 +1,4 @@
-from libc.stdint cimport int32_t, int64_t, uint8_t
+from libc.stdint cimport int32_t, int64_t
 
 
 cdef extern from "routines.h" nogil:
@@ -9,7 +9,6 @@ cdef extern from "routines.h" nogil:
 
     ctypedef struct RowRoutines:
         void (*combine)(float *, const float *, Py_ssize_t, const int32_t *, const float *, int, int) noexcept nogil
-        void (*expand)(float *, const uint8_t *, float, float, int) noexcept nogil
         void (*logistic)(float *, int) noexcept nogil
         void (*catch_up)(const Matrix *, int, float, float) noexcept nogil
 
@@ -21,7 +20,7 @@ cdef enum:
 
 # A row is brought up to date by weights += coast * changes, and then changes *= decay.
 cdef struct Lag:
-    float coast, decay, carry
+    float coast, decay
 
 
 cdef class Memory:
@@ -62,12 +61,7 @@ cdef class Trainer:
         """What brings the row up to this trial, in which it takes part."""
         cdef int updated = layer.updated[row]
         layer.updated[row] = self.now + 1
-        return Lag(self.coast[self.now - updated] + (updated > 0), self.decay[self.now + 1 - updated], 0)
-
-    cdef inline Lag wake(self, Layer layer, int row) noexcept nogil:
-        cdef Lag lag = self.lag_into_trial(layer, row)
-        lag.carry = lag.coast
-        return lag
+        return Lag(self.coast[self.now - updated] + (updated > 0), self.decay[self.now + 1 - updated])
 
     cdef inline void bring_into_trial(self, Layer layer, int row) noexcept nogil:
         """Catch a row up, and shrink its changes for this trial, which is about to add to them."""
@@ -78,7 +72,7 @@ cdef class Trainer:
         """What brings the row up to date between trials, when the count of trials starts again."""
         cdef int updated = layer.updated[row]
         layer.updated[row] = 0
-        return Lag(self.coast[self.now - updated] + (updated > 0), self.decay[self.now - updated], 0)
+        return Lag(self.coast[self.now - updated] + (updated > 0), self.decay[self.now - updated])
 
 
 cdef inline Py_ssize_t round_up(Py_ssize_t size, Py_ssize_t multiple) noexcept nogil:

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from wordsim.lexicons.items import Items
-from wordsim.lexicons.lexicon import as_lexicon
+from wordsim.lexicons.items import Items, as_lexicon
+from wordsim.lexicons.lexicon import Lexicon
 from wordsim.phonology import Pronunciation
 
 # Latin, Greek and Cyrillic, with or without accents.
@@ -64,12 +64,15 @@ def split_rime(phonemes: Pronunciation, vowel_sounds: Collection[str]) -> tuple[
     return phonemes, ()
 
 
-def word_classes(lexicon: Items) -> pd.DataFrame:
+def word_classes(lexicon: Items, *, against: Items | None = None) -> pd.DataFrame:
     """Describe how each word's body is read in the rest of the lexicon.
 
     Parameters
     ----------
     lexicon : Lexicon, DataFrame or list of str
+    against : Lexicon or DataFrame, optional
+        The words to count, if not `lexicon` itself. An item that they lack is described as if it alone
+        were added to them.
 
     Returns
     -------
@@ -82,24 +85,34 @@ def word_classes(lexicon: Items) -> pd.DataFrame:
     words = as_lexicon(lexicon)
     if words.words is None:
         return pd.DataFrame(index=range(len(words)))
-    spellings = split_spellings(words.words)
-    bodies = [spelling.body or None for spelling in spellings]
-    if words.phonemes is None:
+    bodies = [spelling.body or None for spelling in split_spellings(words.words)]
+    known = words if against is None else as_lexicon(against)
+    if words.phonemes is None or known.words is None or known.phonemes is None:
         return pd.DataFrame({"body": bodies})
-    vowel_sounds = frozenset(words.vowels)
-    # A row that stands twice is one word.
-    entries = {
-        entry: (spelling, *split_rime(entry[1], vowel_sounds))
-        for entry, spelling in zip(zip(words.words, words.phonemes, strict=True), spellings, strict=True)
+    vowel_sounds = frozenset(known.vowels)
+    counted = _classifiable(known, vowel_sounds)
+    counts = _Counts(known.words, counted.values())
+    described = {
+        entry: counts.describe(entry[0], *parts, is_new=entry not in counted)
+        for entry, parts in (counted if known is words else _classifiable(words, vowel_sounds)).items()
     }
-    classified = {entry: parts for entry, parts in entries.items() if parts[0].vowel and parts[2]}
-    counts = _Counts(words.words, classified.values())
-    described = {entry: counts.describe(entry[0], *parts) for entry, parts in classified.items()}
     columns = ["friends", "enemies", "consistency", "word_class", "regularized"]
     rows = [described.get(entry, (None,) * 5) for entry in zip(words.words, words.phonemes, strict=True)]
     table = pd.DataFrame(rows, columns=columns)
     table.insert(0, "body", pd.Series(bodies))
     return table.astype({"friends": "Int64", "enemies": "Int64", "consistency": float})
+
+
+def _classifiable(
+    lexicon: Lexicon, vowel_sounds: Collection[str]
+) -> dict[tuple[str, Pronunciation], tuple[Spelling, Pronunciation, Pronunciation]]:
+    """The spelling, onset and rime of each entry that has a vowel. A repeated row counts once."""
+    words, entries = lexicon.words or (), {}
+    for word, phonemes, spelling in zip(words, lexicon.phonemes or (), split_spellings(words), strict=True):
+        onset, rime = split_rime(phonemes, vowel_sounds)
+        if spelling.vowel and rime:
+            entries[word, phonemes] = spelling, onset, rime
+    return entries
 
 
 class _Counts:
@@ -119,22 +132,22 @@ class _Counts:
         self.pairs = Counter(chain.from_iterable(set(pairwise(f"\0{word}\0")) for word in set(words)))
         self._usual_vowels = {context: _commonest(sounds) for context, sounds in self.vowels.items()}
 
-    def by_rule(self, spelling: Spelling, own: Pronunciation) -> Pronunciation:
+    def by_rule(self, spelling: Spelling, own: Pronunciation, rimes: Counter[Pronunciation]) -> Pronunciation:
         """The rime of a well-attested body, or else the vowel's usual sound with the likeliest consonants."""
-        rimes = self.rimes[spelling.body]
         commonest = _commonest(rimes)
         if rimes[commonest] >= max(RULE_WORDS, RULE_SHARE * rimes.total()):
             return commonest
-        vowel = self._usual_vowels[spelling.vowel_context]
+        vowel = self._usual_vowels.get(spelling.vowel_context, own[:1])
         if usual := Counter({rime: count for rime, count in rimes.items() if rime[:1] == vowel}):
             return _commonest(usual)
         codas = self.codas.get(_coda_key(spelling, vowel))
         return vowel + (_commonest(codas) if codas else own[1:])
 
     def describe(
-        self, word: str, spelling: Spelling, onset: Pronunciation, rime: Pronunciation
+        self, word: str, spelling: Spelling, onset: Pronunciation, rime: Pronunciation, is_new: bool
     ) -> tuple[Any, ...]:
-        rimes, regular = self.rimes[spelling.body], self.by_rule(spelling, rime)
+        rimes = self.rimes[spelling.body] + Counter([rime]) if is_new else self.rimes[spelling.body]
+        regular = self.by_rule(spelling, rime, rimes)
         total, own = rimes.total(), rimes[rime]
         rival = max((count for other, count in rimes.items() if other != rime), default=0)
         if total == 1:
@@ -142,7 +155,7 @@ class _Counts:
             # Consonants that are sounded one by one, as in BULB, are not odd however seldom they meet.
             if len(spelling.coda) == len(rime) - 1:
                 pairs -= set(pairwise(spelling.coda))
-            rarest = min(map(self.pairs.__getitem__, pairs))
+            rarest = min(map(self.pairs.__getitem__, pairs)) + is_new
             name = "unique" if rime == regular and rarest >= ORDINARY_PAIR else "strange"
         elif min(own, rival) >= 3 and 5 * min(own, rival) >= total:
             name = "ambiguous"

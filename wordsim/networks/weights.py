@@ -10,8 +10,6 @@ from wordsim._core.storage import State, stored_array
 from wordsim._kernels.training import ROW_MULTIPLE
 from wordsim.errors import DivergenceError, InputError
 
-Floats = Singles
-
 
 class Weights:
     """One row for each sender. `planes` holds the weights, their last changes if they have momentum and,
@@ -20,7 +18,9 @@ class Weights:
     def __init__(self, rows: int, columns: int, momentum: bool = True) -> None:
         self.columns = columns
         self.learned = ("weights", "changes") if momentum else ("weights",)
-        self.planes = np.zeros((len(self.learned), rows, -(-columns // ROW_MULTIPLE) * ROW_MULTIPLE), np.float32)
+        self.planes = np.zeros(
+            (len(self.learned), rows, -(-columns // ROW_MULTIPLE) * ROW_MULTIPLE), np.float32
+        )
 
     @property
     def values(self) -> Singles:

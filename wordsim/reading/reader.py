@@ -145,8 +145,8 @@ class Reader(WordModel):
         DataFrame
             The items, with `phonemes`, and under the window coding their `stress`. With `n` above 1 there is
             a row for each pronunciation, with its `rank`, its `phonological_error` and, under the window
-            coding, its `probability`. The phonemes are missing for an item that cannot be coded, and empty if
-            the reader says nothing.
+            coding, its `probability`. The phonemes are empty if the reader says nothing. They are missing
+            for an item that cannot be coded, or that onset-vowel-coda garbles; a warning names those.
 
         Examples
         --------
@@ -161,12 +161,23 @@ class Reader(WordModel):
         # A clash of columns is refused before the search, and not after it.
         words.items.take(np.arange(0)).with_results({"phonemes": []}, prefix)
         rows, readings = self._responder.read(words, n, jobs)
-        if n == 1:
-            return words.items.with_results(readings, prefix)
-        said = {name: readings[name] for name in ("phonemes", "stress") if name in readings}
+        table = pd.DataFrame(readings)
         ranks = np.arange(len(rows)) - np.searchsorted(rows, rows) + 1
-        table = words.items.take(rows).with_results(said | {"rank": ranks} | readings, prefix)
-        return table.reset_index(drop=True)
+        best = np.asarray(readings["phonemes"], object)[ranks == 1]
+        if garbled := dict.fromkeys(self._responder.garbled(words, best)):
+            warn(
+                "some items get missing answers, since few training words have their letters in that order, "
+                f"and the sounds came out garbled: {listing(map(shown, garbled), 20)}"
+            )
+            withheld = np.array([word in garbled for word in words.spellings])[rows]
+            table.loc[withheld] = None
+            kept = ~withheld | (ranks == 1)
+            table, rows, ranks = table[kept], rows[kept], ranks[kept]
+        if n == 1:
+            return words.items.with_results(dict(table), prefix)
+        said = {name: table[name] for name in ("phonemes", "stress") if name in table}
+        ranked = words.items.take(rows).with_results(said | {"rank": ranks} | dict(table), prefix)
+        return ranked.reset_index(drop=True)
 
     @verb(Gives.ITEM_ROWS)
     def errors(

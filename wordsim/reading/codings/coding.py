@@ -1,6 +1,6 @@
 """What a reader asks of its coding: how to train, score, pronounce, damage, average and store its network."""
 
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Collection, Container, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
@@ -119,6 +119,10 @@ class Responder:
         above 1 they go on with probability, if there is one, and phonological_error.
         """
         raise NotImplementedError
+
+    def garbled(self, words: Words, answers: Iterable[str | None]) -> Collection[str]:
+        """The spellings whose best answers, which are given, are no possible reading of them."""
+        return ()
 
 
 class Coding(Responder):

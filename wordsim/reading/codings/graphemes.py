@@ -1,7 +1,7 @@
 """The spelling side of the onset-vowel-coda coding, with its graphemes worked out from the lexicon."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, cached_property
 from typing import Self, cast
 
@@ -13,7 +13,7 @@ from wordsim._core.storage import State
 from wordsim.errors import InputError
 from wordsim.lexicons import Lexicon
 from wordsim.lexicons.bodies import split_spellings
-from wordsim.phonology import Coded, Place, Pronunciation
+from wordsim.phonology import Coded, Place
 from wordsim.reading.codings.triples import LETTERS
 from wordsim.reading.codings.units import Form, Forms, Units, checked_symbols, numbered
 from wordsim.reading.part_readings import PartReadings
@@ -77,13 +77,16 @@ class SlotGraphemes(Units):
             if reason
         }
 
-    def garbled(self, words: Sequence[str], answers: Sequence[Pronunciation]) -> list[bool]:
+    def garbled(self, answers: Mapping[str, str]) -> list[str]:
         """A rare cluster, such as the TS of CATS, may be read out of order or without some sound."""
         return [
-            bool(vowel)
+            word
+            for (word, answer), (onset, vowel, coda) in zip(
+                answers.items(), _parts(list(answers)), strict=True
+            )
+            if vowel
             and min(self._clusters["onset", onset], self._clusters["coda", coda]) < FAMILIAR
-            and not self._part_readings.allow_consonants(word, answer)
-            for word, answer, (onset, vowel, coda) in zip(words, answers, _parts(words), strict=True)
+            and not self._part_readings.allow_consonants(word, tuple(answer.split()))
         ]
 
     @cached_property

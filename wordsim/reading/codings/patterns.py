@@ -1,7 +1,7 @@
 """Whole-word codings: one pattern of spelling units goes in, and one pattern of sound units comes out."""
 
 import copy
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar, Self, cast
 
@@ -97,8 +97,8 @@ class PatternCoding(Coding):
         letters = self.spelling.coded(words.spellings, words.items.place)
         if reasons := self.spelling.uncodable(word for word in words.spellings if word not in words.taught):
             warn(
-                f"the reader sees only a part of some items: {with_reasons(reasons)}. Words that are to be learned "
-                "later belong in the first lexicon, with entry_column"
+                f"the reader sees only a part of some items: {with_reasons(reasons)}. Words that are to "
+                "be learned later belong in the first lexicon, with entry_column"
             )
         return self.spelling.patterns(letters)
 
@@ -116,6 +116,9 @@ class PatternCoding(Coding):
 
     def read(self, words: Words, n: int, jobs: int | None) -> tuple[Ints, Columns]:
         return PatternResponder([self]).read(words, n, jobs)
+
+    def garbled(self, words: Words, answers: Iterable[str | None]) -> Collection[str]:
+        return PatternResponder([self]).garbled(words, answers)
 
     @classmethod
     def average(cls, members: Sequence[Self]) -> Responder:

@@ -1,6 +1,6 @@
 """From the outputs of whole-word networks to scores and pronunciations."""
 
-from collections.abc import Callable, Container, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from itertools import chain
 from typing import Any, ClassVar, Protocol
 
@@ -11,7 +11,7 @@ from wordsim._core.parallel import Result, in_chunks
 from wordsim._kernels import decode
 from wordsim.errors import listing, warn
 from wordsim.networks import FeedForward
-from wordsim.phonology import Coded, Pronunciation, shown
+from wordsim.phonology import Coded, shown
 from wordsim.reading.codings.coding import Columns, Responder, Support, Words
 from wordsim.reading.codings.units import Form, SoundUnits, Units, rows_of
 
@@ -58,45 +58,34 @@ class PatternResponder(Responder):
 
     def read(self, words: Words, n: int, jobs: int | None) -> tuple[Ints, Columns]:
         texts: list[list[str | None]] = [[]] * len(words)
-        garbled = np.zeros(len(words), bool)
 
         def read(rows: slice, heard: Singles, _: object, uncoded: Flags) -> Doubles:
             # An output that is the same on every unit favours no sound.
             flat = heard.min(axis=1) == heard.max(axis=1)
             found = self._sound.read(heard, words.spellings[rows], n)
             best = [[()] if mute or not own else own for own, mute in zip(found, flat | uncoded, strict=True)]
-            garbled[rows] = self._garbled(words.spellings[rows], [own[0] for own in best], words.taught)
-            missing = uncoded | garbled[rows]
             texts[rows] = [list(map(" ".join, own)) for own in best]
-            for row in np.flatnonzero(missing).tolist():
-                best[row], texts[rows.start + row] = [()], [None]
+            for row in np.flatnonzero(uncoded).tolist():
+                texts[rows.start + row] = [None]
             if n == 1:
                 return np.empty(0)
             counts, said = list(map(len, best)), list(chain.from_iterable(best))
             errors = self._errors(heard.repeat(counts, axis=0), self._sound.encode(said))
-            return np.where(missing.repeat(counts), np.nan, errors)
+            return np.where(uncoded.repeat(counts), np.nan, errors)
 
         # A search costs far more than a pass through the network.
         errors = np.concatenate([np.empty(0), *self._passes(words, read, jobs, effort=4 * n)])
-        if garbled.any():
-            named = dict.fromkeys(shown(words.spellings[row]) for row in np.flatnonzero(garbled))
-            warn(
-                f"{garbled.sum():,} of {len(words):,} items get missing answers, since few training words "
-                f"have their letters in that order, and the sounds came out garbled: {listing(named, 20)}"
-            )
         columns: dict[str, Any] = {"phonemes": list(chain.from_iterable(texts))}
         rows = np.arange(len(words)).repeat(list(map(len, texts)))
         return rows, columns if n == 1 else columns | {"phonological_error": errors}
 
-    def _garbled(
-        self, spellings: Sequence[str], answers: list[Pronunciation], taught: Container[str]
-    ) -> Flags:
-        new = [row for row, word in enumerate(spellings) if answers[row] and word not in taught]
-        garbled = np.zeros(len(spellings), bool)
-        garbled[new] = self._first.spelling.garbled(
-            [spellings[row] for row in new], [answers[row] for row in new]
-        )
-        return garbled
+    def garbled(self, words: Words, answers: Iterable[str | None]) -> Collection[str]:
+        new = {
+            word: answer
+            for word, answer in zip(words.spellings, answers, strict=True)
+            if answer and word not in words.taught
+        }
+        return self._first.spelling.garbled(new)
 
     def _targets(self, words: Words) -> Coded:
         """Each word's phonemes, or none where they have no pattern."""

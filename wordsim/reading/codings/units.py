@@ -1,6 +1,6 @@
 """The two sides of a whole-word coding: spelling units, and sound units that can be read back."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Self
 
 import numpy as np
@@ -45,9 +45,9 @@ class Units:
         """The forms that have known symbols and yet no true pattern, each with what is wrong."""
         return {}
 
-    def garbled(self, words: Sequence[str], answers: Sequence[Pronunciation]) -> list[bool]:
-        """For spelling units: which answers to new words show that the units did not convey the spelling."""
-        return [False] * len(words)
+    def garbled(self, answers: Mapping[str, str]) -> list[str]:
+        """For spelling units: the words whose answers show that the units did not convey them."""
+        return []
 
     def patterns(self, coded: Coded) -> Flags:
         flags = np.zeros((len(coded), self.units), bool)
