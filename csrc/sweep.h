@@ -50,7 +50,7 @@ typedef struct {
     const SweepSpell *spells;
     const SweepLayer *layers;
     const SweepWatched *watched;
-    const double *rests;
+    const double *rests, *floors;
     /* Sum i has the terms from starts[i] up to starts[i + 1]. The totals come first, then the net inputs. */
     const SweepTerm *terms;
     const int64_t *starts;

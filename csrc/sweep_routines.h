@@ -88,13 +88,13 @@ INLINE void sweep_update(const SweepSheet *sheet, SweepLayer layer) {
         double *activation = sweep_row(sheet, sheet->activations + group);
         vd net[SWEEP_VECTORS], next[SWEEP_VECTORS];
         sweep_add_terms(sheet, sheet->total_count + group, net);
-        const vd rest = vd_set(sheet->rests[group]);
+        const vd rest = vd_set(sheet->rests[group]), lowest = vd_set(sheet->floors[group]);
         ACROSS {
             vd a = vd_load(activation + column);
             vd room = vd_if_greater(net[v], vd_set(0.0), vd_sub(maximum, a), vd_sub(a, minimum));
             next[v] = vd_fma(room, net[v], vd_fma(vd_load(decay + column), vd_sub(rest, a), a));
         }
-        ACROSS vd_store(activation + column, vd_min(vd_max(next[v], minimum), maximum));
+        ACROSS vd_store(activation + column, vd_min(vd_max(next[v], lowest), maximum));
     }
 }
 

@@ -21,14 +21,13 @@ STRICT="-Wall -Wvla -Werror"
 
 # ---- Environments
 
-# The declared dependencies, with those of the tests. With "build", those of the build too.
+# The declared dependencies, with those of the tests.
 requirements() {
-    "$python" - "$checkout/pyproject.toml" "$@" <<'PYTHON'
+    "$python" - "$checkout/pyproject.toml" <<'PYTHON'
 import sys, tomllib
-declared = tomllib.load(open(sys.argv[1], "rb"))
-project, extras = declared["project"], declared["project"]["optional-dependencies"]
+project = tomllib.load(open(sys.argv[1], "rb"))["project"]
+extras = project["optional-dependencies"]
 names = project["dependencies"] + extras["cluster"] + extras["test"]
-names += declared["build-system"]["requires"] * ("build" in sys.argv[2:])
 print(*(name for name in names if not name.startswith(project["name"])), sep="\n")
 PYTHON
 }
@@ -36,7 +35,7 @@ PYTHON
 # Prints the folder of the environment NAME, which the function make_NAME fills if it is missing or out of date.
 environment() {
     local folder=$cache/$1 recipe
-    recipe=$(declare -f "make_$1"; requirements build; date +%Y-%m)
+    recipe=$(declare -f "make_$1"; requirements; date +%Y-%m)
     mkdir -p "$cache"
     (
         flock 9
@@ -61,7 +60,8 @@ foreign_packages() {
 
 make_oldest() {
     "$python" -m venv "$1"
-    requirements build | sed 's/>=/==/' | "$1/bin/python" -m pip install --quiet --no-compile -r /dev/stdin
+    { requirements; grep -om1 'Cython>=[0-9.]*' "$checkout/pyproject.toml"; } | sed 's/>=/==/' |
+        "$1/bin/python" -m pip install --quiet --no-compile --upgrade -r /dev/stdin setuptools
 }
 
 make_newest() {

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from tests.interactive.oracle import build, simulate
-from wordsim.networks.interactive import Input, Sigmoid, Threshold
+from wordsim.networks.interactive import Input, Interactive, Lead, Luce, Sigmoid, Threshold
 
 CYCLES = 30
 INPUTS = [Input("first", 0, 0.2), Input("first", 1, -0.2)]
@@ -50,3 +50,23 @@ def test_a_network_in_which_nothing_moves():
     )
     assert not run.traces.any()
     assert np.isnan(run.cycles).all()
+
+
+@pytest.mark.parametrize("rule", [Threshold, Lead, Luce])
+@pytest.mark.parametrize("naming", [None, "third", ["second", "third"]])
+def test_floors_at_rest_and_rules_over_several_layers_act_as_in_a_run(rule, naming):
+    def network(strength):
+        built = Interactive().add_layer("first", 3, decay=0.1)
+        for name, rests in (("second", [-0.1, -0.05, 0.02]), ("third", [-0.02, 0.0, -0.02])):
+            built.add_layer(name, 3, rest=rests, minimum=-0.2, floor_at_rest=True, decay=0.05, inhibition=0.3)
+        built.connect("first", "second", np.eye(3), strength=strength, name="link")
+        return built.connect("first", "third", np.eye(3)[::-1], strength=0.1)
+
+    strengths, layers = [0.02, 0.3, -0.1], ["first", "second", "third"]
+    options = {"until": rule(["second", "third"], 0.3, naming=naming), "record": layers}
+    swept = network(1).sweep({"link.strength": strengths}, INPUTS, CYCLES, **options)
+    for row, strength in enumerate(strengths):
+        run = network(strength).run(INPUTS, CYCLES, **options)
+        np.testing.assert_allclose(swept.traces[row], run.traces[0], rtol=0, atol=1e-12)
+        np.testing.assert_allclose(swept.readouts[row], run.readouts[0], rtol=0, atol=1e-12)
+        assert swept.winners[row] == run.winners[0] >= 0

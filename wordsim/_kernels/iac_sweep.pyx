@@ -5,12 +5,12 @@ On each cycle, every unit i of a layer is updated at once:
     output_i     = max(a_i, 0)
     inhibition_i = 15 / (1.5 + exp(steepness (crossover - output_i))), or output_i without a sigmoid
     net_i        = sum of terms, each: coefficient * factor * source
-    a_i         <- a_i + room_i net_i + decay (rest_i - a_i), clipped to [minimum, maximum]
+    a_i         <- a_i + room_i net_i + decay (rest_i - a_i), kept between floor_i (minimum or rest_i) and maximum
     room_i       = maximum - a_i if net_i > 0, else a_i - minimum
 
 A term's factor is a parameter, or a gate that is 1 while an input is on. Its source is an output, an inhibition,
 a layer's total of either, or 1. Units that are always equal form a group, which is simulated once. A group that
-nothing can lift from its minimum is not simulated: it sends only the sigmoid's `silent_inhibition`.
+nothing can lift from its floor is not simulated: it sends only the sigmoid's `silent_inhibition`.
 
 The response rule turns activations into evidence. If cycle t is the first whose evidence reaches the criterion,
 
@@ -64,6 +64,7 @@ cdef extern from "routines.h" nogil:
         const SweepLayer *layers
         const SweepWatched *watched
         const double *rests
+        const double *floors
         const SweepTerm *terms
         const int64_t *starts
         int rule
@@ -110,6 +111,7 @@ cdef class SheetRunner:
         cdef const SweepLayer[::1] layers = layout.layers
         cdef const SweepSpell[::1] spells = layout.spells
         cdef const SweepWatched[::1] watched = layout.watched
+        cdef const double[::1] floors = layout.floors
         cdef const int64_t[::1] starts = layout.starts
         self.vector = <const SweepRoutines *> routines().sweep
         self.columns = self.vector.columns
@@ -126,7 +128,8 @@ cdef class SheetRunner:
             outputs=rows["outputs"], inhibitions=rows["inhibitions"],
             spell_count=len(spells), total_count=rows["nets"] - rows["totals"], layer_count=len(layers),
             watched_count=len(watched), spells=&spells[0], layers=&layers[0], watched=&watched[0],
-            rests=&self.rests[0], terms=&terms[0], starts=&starts[0], rule=layout.rule, luce_scale=layout.luce_scale,
+            rests=&self.rests[0], floors=&floors[0], terms=&terms[0], starts=&starts[0],
+            rule=layout.rule, luce_scale=layout.luce_scale,
         )
 
     def run(self, poll):

@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from wordsim._core.arrays import Doubles, Flags, Ints, Ints32
@@ -17,7 +16,7 @@ from wordsim.networks.interactive.connections import Projection
 from wordsim.networks.interactive.inputs import MOST_CYCLES
 from wordsim.networks.interactive.layers import Layer, Layers
 from wordsim.networks.interactive.lumping import Connections, equivalent_units, reached_units, row_hashes
-from wordsim.networks.interactive.rules import Readout
+from wordsim.networks.interactive.rules import IGNORED, IN_PATTERN, Readout
 
 # The structs of csrc/sweep.h.
 TERM = np.dtype([("coefficient", "f8"), ("factor", "i4"), ("source", "i4")])
@@ -28,7 +27,6 @@ LAYER = np.dtype(
 SPELL = np.dtype([("first", "f8"), ("last", "f8")])
 WATCHED = np.dtype([("count", "f8"), ("group", "i4"), ("in_pattern", "i4")])
 NO_SIGMOID = -1
-IN_PATTERN = 2
 
 
 def variable_parameters(layers: Layers, projections: Sequence[Projection]) -> dict[str, float]:
@@ -50,7 +48,7 @@ def moving_units(
     inputs: NDArray[np.void],
     varied: Sequence[str],
 ) -> Flags:
-    """The units that could leave their rest. The others rest at their minimum, and nothing excites them."""
+    """The units that could leave their rest. The others rest on their floor, silent and never excited."""
     unsteady = {name for name, layer in layers.items() if layer.bias > 0 or f"{name}.bias" in varied}
     exciting = []
     for projection, links in zip(projections, connections, strict=True):
@@ -60,7 +58,8 @@ def moving_units(
         exciting.append(links.take(can_excite))
     starts = np.concatenate(
         [
-            np.full(layer.size, name in unsteady) | (layer.rest > layer.minimum)
+            np.full(layer.size, name in unsteady)
+            | (layer.rest > (0 if layer.floor_at_rest else layer.minimum))
             for name, layer in layers.items()
         ]
     )
@@ -90,12 +89,14 @@ class Groups:
         self.first_units: Ints32 = first_units[order].astype(np.int32)
         self.sizes = np.bincount(self.of_unit)
         self.rests: Doubles = rests[self.first_units]
+        self.layers = layer_of[self.first_units]
         self.roles = roles[self.first_units]
         self.moving = np.count_nonzero(is_moving[first_units])
 
-    def of_layer(self, layer: Layer) -> Ints:
-        """The layer's groups, in order of their first units."""
-        return pd.unique(self.of_unit[layer.first : layer.first + layer.size])
+    def with_roles(self, layers: Ints32) -> Ints:
+        """The groups of these layers that the rule does not ignore, in order of their first units."""
+        groups = np.flatnonzero(np.isin(self.layers, layers) & (self.roles != IGNORED))
+        return groups[np.argsort(self.first_units[groups])]
 
     def moving_in(self, layer: Layer) -> Ints:
         """The layer's groups that move, which have consecutive numbers."""
@@ -121,6 +122,11 @@ class SheetLayout:
         is_moving = moving_units(layers, projections, connections, inputs, varied)
         self.groups = Groups(layers, connections, inputs, reading.roles, is_moving)
         self.rests = self.groups.rests[: self.groups.moving]
+        floors = [
+            np.where(layer.floor_at_rest, layer.rest, np.full(layer.size, layer.minimum))
+            for layer in layers.values()
+        ]
+        self.floors: Doubles = np.concatenate(floors)[self.groups.first_units]
         is_timed = (inputs["first"] > 1) | (inputs["last"] < MOST_CYCLES)
         self.spells, spell_of = np.unique(
             inputs[is_timed][["first", "last"]].astype(SPELL), return_inverse=True
@@ -128,7 +134,7 @@ class SheetLayout:
         self._place_rows(layers, variable_parameters(layers, projections))
         self.varied = np.array([self._parameter_rows[name] for name in varied], np.int32)
         self.layers = np.array([self._described(layer) for layer in layers.values()], LAYER)
-        self._set_rule(list(layers.values()), reading)
+        self._set_rule(reading)
 
         # Arrays of: the row that a term adds to, its coefficient, its factor and its source.
         self._terms: list[Sequence[NDArray[Any]]] = []
@@ -168,15 +174,12 @@ class SheetLayout:
         silent = self._silent_rows[layer.name] if layer.sigmoid else NO_SIGMOID
         return layer.minimum, layer.maximum, *self.groups.span(layer), *rows, silent
 
-    def _set_rule(self, layers: Sequence[Layer], reading: Readout) -> None:
+    def _set_rule(self, reading: Readout) -> None:
         rule, roles = reading.rule, self.groups.roles
         self.rule, self.criterion, self.luce_scale = rule["kind"], rule["criterion"], rule["scale"]
-        read, named = (
-            self.groups.of_layer(layers[chosen.max(initial=0)]) for chosen in (reading.watched, reading.named)
-        )
-        read = read[roles[read] > 0]
+        read, named = (self.groups.with_roles(indices) for indices in (reading.watched, reading.named))
         self.watched = np.rec.fromarrays([self.groups.sizes[read], read, roles[read] == IN_PATTERN], WATCHED)
-        self.candidates = named[roles[named] > 0].astype(np.int32)
+        self.candidates = named.astype(np.int32)
 
     def _add(self, rows: ArrayLike, coefficients: ArrayLike, factors: ArrayLike, sources: ArrayLike) -> None:
         self._terms.append(np.broadcast_arrays(rows, coefficients, factors, sources))

@@ -35,14 +35,10 @@ class Sweep:
     ) -> None:
         if any(layer.noise for layer in layers.values()):
             raise InputError("a sweep has no noise: use run() for each setting of a noisy network")
-        if any(layer.floor_at_rest for layer in layers.values()):
-            raise InputError("a sweep has no floor_at_rest: use run() for each setting of such a network")
         records, trials = input_records(layers, inputs, limits.ROWS)
         if trials.any():
             raise InputError("a sweep runs one trial, so its inputs must all belong to trial 0")
         self._layers, self._reading = layers, readout(layers, until)
-        if max(len(self._reading.watched), len(self._reading.named)) > 1:
-            raise InputError("a sweep's rule reads one layer: use run() for each setting")
         allowed = variable_parameters(layers, projections)
         self.names = [checks.choice("a column of settings", name, allowed) for name in names]
         if not self.names or len(set(self.names)) < len(self.names):
