@@ -201,9 +201,8 @@ def test_output_noise_has_its_size_and_spares_the_other_outputs(every_isa):
         network = FeedForward(1, 1, 5000, output_noise=1.5, noisy_outputs=4000, **settings)
         examples = network.examples([[0]], np.zeros((1, 5000)))
         network.train(examples, [([0], 0)] * trials_before + [([0], 1)])
-        # From zero weights and a zero target, the bias moves by minus the noisy output.
-        outputs = -network.output_bias.astype(float)
-        return np.log(outputs / (1 - outputs))
+        # From zero weights every output is a half, and with a zero target the bias moves by minus that.
+        return -network.output_bias.astype(float) - 0.5
 
     first, *others = every_isa(noise).values()
     assert all(np.array_equal(first, other) for other in others)

@@ -74,7 +74,7 @@ def test_severity_counts_what_errors_gives_and_runs_on_a_pool(few_words):
 
 
 def test_every_option_at_once_is_the_same_whole_stepped_and_stored(growing, tmp_path, every_isa):
-    options = {"semantic_support": 1, "sound_noise": 1, "entry_column": "entry", "equal_exposure_by": 50}
+    options = {"semantic_support": 1, "sound_noise": 0.1, "entry_column": "entry", "equal_exposure_by": 50}
     model = ws.ReadingModel(12, SLOTS, **options)
     whole = model.with_parameters().fit(growing, 55)
     model.fit(growing, 20).save(tmp_path / "reader.npz")
@@ -84,9 +84,11 @@ def test_every_option_at_once_is_the_same_whole_stepped_and_stored(growing, tmp_
     assert len(set(every_isa(lambda: model.fit(growing, 3).loss(growing)).values())) == 1
 
 
-def test_noise_in_the_sound_units_slows_learning(few_words):
-    quiet, noisy = (ws.ReadingModel(30, sound_noise=sd).fit(few_words, 60).loss(few_words) for sd in (0, 3))
-    assert noisy > 1.2 * quiet
+@pytest.mark.parametrize("coding", ["triples", SLOTS])
+def test_noise_in_the_sound_units_impairs_learning_by_degrees(coding, few_words):
+    readers = [ws.ReadingModel(60, coding, sound_noise=sd).fit(few_words, 150) for sd in (0, 0.25, 0.5)]
+    quiet, noisy, noisier = (reader.loss(few_words) for reader in readers)
+    assert 1.1 * quiet < noisy < noisier / 1.1
 
 
 def test_words_enter_on_time_and_their_exposures_are_counted(growing):

@@ -4,11 +4,11 @@ For inputs x, hidden units h, outputs o and targets t, where x[0] = h[0] = 1 car
 
     h[j] = logistic(Σ x[i] w[i, j])
     o[k] = logistic(Σ h[j] w[j, k] + extra_input[k])
-    delta[k] = rate (t[k] - o[k]) o[k] (1 - o[k])       or, for cross-entropy, rate (t[k] - o[k])
+    delta[k] = rate (t[k] - o[k] - noise[k]) o[k] (1 - o[k]),  without the last two factors for cross-entropy
     delta[j] = h[j] (1 - h[j]) Σ w[j, k] delta[k]
     v = momentum v + (sender's activation) (receiver's delta),  and then  w += v
 
-`extra_input` is noise, plus a `support` that is positive where the target is above a half and negative elsewhere.
+`extra_input` is a `support` that is positive where the target is above a half and negative elsewhere.
 With `weight_decay`, each trial also shrinks the weights, but not the biases, by that share. That is applied
 whenever all rows are caught up.
 
@@ -201,7 +201,7 @@ cdef class BackpropTrainer(Trainer):
         self.sums = self.memory.floats(units * SUM_LANES)
         self.past_deltas = self.memory.floats((LONGEST_IDLE + 1) * self.hidden.matrix.row_stride)
         self.past_inputs = self.memory.floats(widest)
-        if self.noise or self.support is not None:
+        if self.support is not None:
             self.extra_input = self.memory.floats(widest)
         self.lesson = Lesson(self.pattern, self.rates, self.extra_input, network.loss == "cross-entropy")
 
@@ -211,15 +211,18 @@ cdef class BackpropTrainer(Trainer):
             self.rates[unit] = rate
         self.support_grown = min(1.0, (self.counts[0] + self.epochs + 1.0) / self.support_epochs)
 
-    cdef void find_extra_input(self, int64_t item) noexcept nogil:
-        cdef int unit, width = self.targets.width
-        cdef float support = 0 if self.support is None else self.support_grown * self.support[item]
-        cdef uint64_t first = self.noise_key + <uint64_t>self.trials_before * width
-        for unit in range(width):
+    cdef void find_support(self, int64_t item) noexcept nogil:
+        cdef int unit
+        cdef float support = self.support_grown * self.support[item]
+        for unit in range(self.targets.width):
             self.extra_input[unit] = support if self.pattern[unit] > 0.5 else -support
-        if self.noise:
-            for unit in range(self.noisy_outputs):
-                self.extra_input[unit] += self.noise * nearly_normal(first + unit)
+
+    cdef void disturb_targets(self) noexcept nogil:
+        """Noise that is taken from a target has the same effect as noise that is added to its output."""
+        cdef int unit
+        cdef uint64_t first = self.noise_key + <uint64_t>self.trials_before * self.noisy_outputs
+        for unit in range(self.noisy_outputs):
+            self.pattern[unit] -= self.noise * nearly_normal(first + unit)
         self.trials_before += 1
 
     cdef void list_inputs(self, const int32_t *rows, const float *values, int count) noexcept nogil:
@@ -284,7 +287,9 @@ cdef class BackpropTrainer(Trainer):
         self.list_inputs(self.active.rows, self.active.values, self.active.count)
         self.targets.read(item, self.pattern)
         if self.extra_input:
-            self.find_extra_input(item)
+            self.find_support(item)
+        if self.noise:
+            self.disturb_targets()
         self.vector.propagate(&self.hidden.matrix, self.senders, self.active.count, self.activations)
 
         self.active.find(self.activations, units, IDLE)

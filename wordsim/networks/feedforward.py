@@ -58,7 +58,7 @@ class FeedForward(Network[Examples]):
         The share of each weight, biases aside, that is lost for each trial. The loss is taken every 1,024
         trials and at the end of an epoch.
     output_noise : float
-        The standard deviation of nearly Gaussian noise on the outputs' net inputs, during training only.
+        The standard deviation of nearly Gaussian noise on the outputs, as they are compared with the targets.
     noisy_outputs : int, optional
         How many outputs, from the first, get that noise. The default is all.
     seed : int

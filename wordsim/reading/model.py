@@ -66,7 +66,8 @@ class ReadingModel(Reader, Learner[Network[Any]]):
         A column of the lexicon, such as imageability, to which each word's support is proportional. By
         default support rises with log frequency.
     sound_noise : float, optional
-        The standard deviation of noise on the net input of the sound units, while the reader learns.
+        The standard deviation of noise on the sound units' activations while the reader learns, which
+        blurs what it learns from each word. 0.1 is mild and 0.5 severe.
     entry_column : str, optional
         A column of the lexicon with the number of epochs that are done before each word is first shown.
     equal_exposure_by : int, optional
