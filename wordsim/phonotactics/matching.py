@@ -28,9 +28,11 @@ from wordsim.phonotactics.generation import Source
 ROUNDS, GROUP_SIZE = 8, 64
 # After a round of more draws than this, templates for which it found nothing new are given up.
 COSTLY_ROUND = 100_000
-# No step may be less probable than this, unless one of the template's is. Otherwise a probable string
-# with one impossible cluster would match a merely unusual word.
-WEAKEST = 0.001
+# The first rounds take only matches within these shares of the tolerance.
+EARLY_TOLERANCES = (0.125, 0.25, 0.5)
+# No symbol is drawn that has less than this share of an even chance. Otherwise a probable string with one
+# impossible cluster would match a merely unusual word.
+WEAKEST = 0.1
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -88,7 +90,9 @@ class Matcher:
         self.source.real_words.add(self.forms)
         self.lengths, self.syllables = steps.lengths(templates), self._syllables(templates)
         scores = self.source.scores(templates)
-        self.targets, self.weakest = scores["log_probability"], np.minimum(scores["min_activation"], WEAKEST)
+        self.targets, self.weakest = scores["log_probability"], WEAKEST / len(self.is_vowel)
+        # What a pseudoword keeps of its template may be as weak as it is there.
+        self.weakest_kept = np.minimum(scores["min_activation"], self.weakest)
         self.neighbors = self._neighbors(self.forms)
         self.chosen: list[list[int]] = [[] for _ in self.forms]
 
@@ -97,9 +101,10 @@ class Matcher:
         for number in range(ROUNDS):
             before = [len(group.forms) for group in going]
             draws = self._draw_round(going, number)
+            early = number < len(EARLY_TOLERANCES)
             for group in going:
-                self._choose(group)
-            patient = number < 2 or draws < COSTLY_ROUND
+                self._choose(group, self.criteria.tolerance * (EARLY_TOLERANCES[number] if early else 1))
+            patient = early or draws < COSTLY_ROUND
             going = [
                 group
                 for group, had in zip(going, before, strict=True)
@@ -175,7 +180,9 @@ class Matcher:
         # A third each are drawn with the model's odds, their squares and their roots, to span all templates.
         manners = random.randint(3, size=count, dtype=np.int64)
         floor = self.targets[group.templates].min() - self.criteria.tolerance
-        weakest = self.weakest[owners].astype(np.float32)
+        weakest = (
+            np.full(count, self.weakest) if self.criteria.distance is None else self.weakest_kept[owners]
+        )
         by_class = np.array([~self.is_vowel, self.is_vowel])
         by_class[:, 0] = False
 
@@ -186,9 +193,7 @@ class Matcher:
             context, activations = self.source.step(context, symbols)
             each, symbols = np.arange(len(rows)), np.zeros(len(rows), np.int32)
             if position < length:
-                allowed = by_class[frames[rows, position].view(np.int8)] & (
-                    activations >= weakest[rows, None]
-                )
+                allowed = by_class[frames[rows, position].view(np.int8)] & (activations >= self.weakest)
                 if self.criteria.distance is not None:
                     allowed[each, codes[rows, position]] = False
                 drawn = _sample(activations * allowed, manners[rows], random)
@@ -220,20 +225,20 @@ class Matcher:
         )
         return list(new)
 
-    def _close(self, group: _Group, template: int) -> tuple[Ints, Flags]:
+    def _close(self, group: _Group, template: int, tolerance: float) -> tuple[Ints, Flags]:
         """The candidates within the tolerance, the closest first, and whether their neighbours match."""
         gaps = np.abs(group.log_probabilities - self.targets[template])
-        close = np.flatnonzero(gaps <= self.criteria.tolerance)
+        close = np.flatnonzero(gaps <= tolerance)
         close = close[np.argsort(gaps[close], kind="stable")]
         return close, np.abs(group.neighbors[close] - self.neighbors[template]) <= (
             self.criteria.neighbor_tolerance or 0
         )
 
-    def _choose(self, group: _Group) -> None:
+    def _choose(self, group: _Group, tolerance: float) -> None:
         """The templates take turns, so that the first does not use up what is scarce."""
         offers = {}
         for template in self._lacking(group):
-            close, fitting = self._close(group, template)
+            close, fitting = self._close(group, template, tolerance)
             offers[template] = iter(close[fitting & ~group.is_word[close]])
         while offers:
             for template, offer in list(offers.items()):
@@ -248,7 +253,7 @@ class Matcher:
         found, criteria = len(self.chosen[template]), self.criteria
         if (criteria.distance or 0) > self.lengths[template]:
             return f"it is too short for {criteria.distance} substitutions"
-        close, fitting = self._close(group, template)
+        close, fitting = self._close(group, template, criteria.tolerance)
         is_word = group.is_word[close]
         reasons = {
             "words or excluded": is_word.sum(),
