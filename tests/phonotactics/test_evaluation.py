@@ -110,3 +110,10 @@ def test_correlations_equal_scipys_and_participants_are_averaged(model):
         correlate_ratings(model, items)
     with pytest.raises(ws.InputError, match="one rating"):
         correlate_ratings(model, items.assign(mark=1), "mark")
+
+
+def test_families_are_held_out_whole():
+    train, test = split_lexicon(ws.lexicons.english_large(), beginning=4)
+    assert {word[:4] for word in train.words}.isdisjoint(word[:4] for word in test.words)
+    assert set(train.phonemes).isdisjoint(test.phonemes)
+    assert 0.1 < len(test) / (len(train) + len(test)) < 0.2

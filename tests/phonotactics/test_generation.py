@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 
 import wordsim as ws
 
@@ -62,3 +63,27 @@ def test_words_learned_later_are_left_out_too():
 def test_a_wrong_request_is_named(models, wrong):
     with pytest.raises(ws.InputError, match=next(iter(wrong))):
         models["ngram"].generate(**wrong)
+
+
+def test_later_forms_are_drawn_with_the_odds_that_are_left():
+    model = ws.NGramModel(1, form="letters").fit(ws.Lexicon(("aaaaaaabbbc",) * 20))
+    odds = np.exp(model.score(list("abc"))["log_probability"].to_numpy())
+    odds /= odds.sum()
+    second = [
+        sum(odds[first] * odds[at] / (1 - odds[first]) for first in {0, 1, 2} - {at}) for at in range(3)
+    ]
+    drawn = [model.generate(2, seed=seed, max_length=1)["word"][1] for seed in range(200)]
+    # Chi-squared with two degrees of freedom passes 13.8 once in a thousand.
+    assert stats.chisquare(list(map(drawn.count, "abc")), 200 * np.array(second)).statistic < 13.8
+
+
+def test_the_work_grows_no_faster_than_the_count(models, monkeypatch):
+    model, steps = models["ngram"], []
+    step = model._step
+    monkeypatch.setattr(
+        model, "_step", lambda context, symbols: steps.append(len(symbols)) or step(context, symbols)
+    )
+    model.generate(2000, temperature=0.5)
+    few = sum(steps)
+    model.generate(20_000, temperature=0.5)
+    assert sum(steps) - few < 15 * few

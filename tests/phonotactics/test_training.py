@@ -230,3 +230,35 @@ def test_a_feature_table_may_vary_in_case_and_in_the_order_of_its_columns():
         "place=lips": [1, 1, 0, 0, 0],
         "place=té": [0, 0, 1, 1, 0],
     }
+
+
+@pytest.mark.parametrize(
+    "inventory",
+    [
+        "a á à ā ǎ â ã́ ɔ́ ɛ̀ ḿ ǹ k͡p ɡ͡b",
+        "a˥ a˧˥ a˨˩˦ a˥˩ a˨˩ t͡ɕʰ ʈ͡ʂ ɻ̩ ɿ",
+        "˧˧ ˨˩ ˧˦ ˧˩˧ ˦ˀ˥ ˧˨ʔ ɓ ɗ k̚ t̚ a̰ a̤ ɤ̆",
+        "⁵⁵ ³⁵ ²¹⁴ ²¹⁴⁻²¹ ⁵¹ a1 a2 a6 ǃ ǀʰ ᵐb ꜜá",
+    ],
+    ids=["accents", "tone letters", "tones apart", "digits"],
+)
+def test_features_tell_tones_apart(inventory):
+    assert not phonetic_features(inventory.split()).duplicated().any()
+
+
+def test_a_tone_leaves_its_vowel_as_it_was():
+    table = phonetic_features(["a", "ǎ", "a˨˦", "a²⁴"])
+    assert not table.iloc[1:].diff().any(axis=None)
+    assert set(table.columns[table.iloc[0] != table.iloc[1]]) == {
+        "tone",
+        "rising",
+        "tone_starts_2",
+        "tone_ends_4",
+    }
+
+
+def test_a_non_syllabic_vowel_is_not_syllabic():
+    table = phonetic_features(["i", "i̯", "ɐ̯", "aɪ̯", "i̯a", "y̑"])
+    assert table["syllabic"].tolist() == [1, 0, 0, 1, 1, 0]
+    assert table.loc["i̯", ["glide", "high", "front"]].all()
+    assert table.loc["i̯a", ["low", "from_high"]].all()

@@ -14,6 +14,7 @@ from wordsim._core.model import joint_summary
 from wordsim._core.storage import State, fingerprint
 from wordsim.errors import InputError
 from wordsim.lexicons import Lexicon
+from wordsim.models import WordModel
 from wordsim.networks import Sequences
 from wordsim.phonotactics.predictor import Predictor
 
@@ -59,6 +60,9 @@ class AveragedModel(Predictor):
     @property
     def weighting_(self) -> str:
         return self.members[0].weighting_
+
+    def rivals(self) -> dict[str, WordModel]:
+        return self.members[0].rivals()
 
     def to_state(self) -> State:
         members, lexicons = [member.to_state() for member in self.members], {}

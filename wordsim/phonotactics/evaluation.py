@@ -160,14 +160,14 @@ def evaluate(
     DataFrame
         A row for each `model`: `bits` a symbol, `successor_error`, and the word error against the recipes
         `uniform`, `template` and `recombined`, which is missing if a recipe lacks vowels or gives only words.
-        `baseline` is the n-gram that needs the fewest bits on these words, and `baseline_bits` its figure.
+        `rival` is the n-gram that needs the fewest bits on these words, and `rival_bits` its figure.
 
     Examples
     --------
     >>> import wordsim as ws
     >>> train, test = ws.phonotactics.split_lexicon(ws.lexicons.dutch())
     >>> row = evaluate(ws.NGramModel(2).fit(train), test).iloc[0]
-    >>> bool(row["baseline_bits"] < row["bits"])
+    >>> bool(row["rival_bits"] < row["bits"])
     True
     """
     by_name = {name: _predictor(model) for name, model in named(models).items()}
@@ -208,8 +208,8 @@ def evaluate(
     )
     if checks.flag("baseline", baseline):
         losses = judged_baselines(by_name.values(), lambda rival: rival.loss(words), Predictor)
-        table["baseline"] = [min(each, key=each.__getitem__) for each in losses]
-        table["baseline_bits"] = [min(each.values()) for each in losses]
+        table["rival"] = [min(each, key=each.__getitem__) for each in losses]
+        table["rival_bits"] = [min(each.values()) for each in losses]
     return table
 
 

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from itertools import filterfalse
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from wordsim.lexicons import read_items
 from wordsim.phonology import fold_spellings
 from wordsim.phonotactics.phonetics import phonetic_features
 from wordsim.tables import columns, numerals
+from wordsim.tables.choices import is_choice
 
 FeatureSource = FilePath | pd.DataFrame | Mapping[str, Mapping[str, Any]]
 
@@ -60,16 +62,16 @@ def read_features(source: FeatureSource) -> pd.DataFrame:
             "Give each symbol one row"
         )
     features: dict[str, Doubles] = {}
-    for name in frame.columns.drop([key]):
+    signed = frame.copy()
+    for name in filterfalse(is_choice, frame.columns.drop([key])):
         cells = frame[name].astype(object).where(frame[name].notna(), "").astype(str).str.strip()
         names = cells[cells != ""]
         if len(names) and not any(cell in SIGNS or numerals.is_number(cell) for cell in names):
             kinds = np.array(fold_spellings(cells.tolist()))
             features |= {f"{name}={kind}": 1.0 * (kinds == kind) for kind in dict.fromkeys(kinds) if kind}
         else:
-            column = cells.replace(SIGNS).to_frame(name)
-            column.attrs = frame.attrs
-            features[str(name)] = np.nan_to_num(numerals.numbers(column, name))
+            signed[name] = cells.replace(SIGNS)
+            features[str(name)] = np.nan_to_num(numerals.numbers(signed, name))
     return pd.DataFrame(features, symbols)
 
 

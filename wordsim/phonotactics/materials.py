@@ -1,6 +1,6 @@
 """What a model is tested on: held-out words, and strings that are not words."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pandas as pd
@@ -19,7 +19,12 @@ RECIPES = ("uniform", "template", "recombined")
 
 
 def split_lexicon(
-    lexicon: Items, held_out: float = 0.15, *, seed: int = 1, form: str = "phonemes"
+    lexicon: Items,
+    held_out: float = 0.15,
+    *,
+    seed: int = 1,
+    form: str = "phonemes",
+    beginning: int | None = None,
 ) -> tuple[Lexicon, Lexicon]:
     """Hold out some words. No form is on both sides, and every symbol occurs in the words to train on.
 
@@ -30,6 +35,10 @@ def split_lexicon(
         The share of the different forms to hold out.
     seed : int
     form : {"phonemes", "letters"}
+    beginning : int, optional
+        Hold out whole families: the words that share this many first letters, or first phonemes where there
+        are no spellings. Otherwise "walked" may test a model that learned "walking", which rewards rote
+        memory. `held_out` is then a share of the families.
 
     Returns
     -------
@@ -45,22 +54,32 @@ def split_lexicon(
     """
     words = lexicon_of(lexicon, form)
     checks.number("held_out", held_out, 0, 1)
-    sequences = words.sequences(form)
-    numbers, _ = pd.factorize(np.fromiter(sequences, object, len(sequences)))
-    _, first_rows = np.unique(numbers, return_index=True)
+    forms = families = _numbered(words.sequences(form))
+    if beginning is not None:
+        checks.whole("beginning", beginning, 1)
+        families = _numbered([word[:beginning] for word in words.words or words.sequences(form)])
     # Seeded by size too, so that splitting the first part again makes an unrelated draw.
-    order = stream(seed, "split", len(first_rows)).permutation(len(first_rows))
-    forms = steps.take(steps.from_coded(words.coded(form)), first_rows[order])
-    _, first_uses = np.unique(forms.codes, return_index=True)
-    spare = np.delete(order, np.searchsorted(forms.offsets, first_uses, "right") - 1)
-    count = round(held_out * len(order))
-    if not 0 < count <= len(spare):
+    size = int(families.max()) + 1
+    order = stream(seed, "split", size).permutation(size)
+    # A family has to stay if it is the first, in that order, to have some symbol.
+    coded, ranks = words.coded(form), np.argsort(order)
+    first_uses = pd.Series(np.repeat(ranks[families], coded.lengths)).groupby(coded.codes).min()
+    spare, count = np.delete(order, first_uses.to_numpy()), round(held_out * size)
+    held = np.isin(families, spare[-count:])
+    _, first_rows = np.unique(forms, return_index=True)
+    # A homophone of a word in another family was learned, and so tests nothing.
+    tests = first_rows[~np.isin(forms[first_rows], forms[~held])]
+    if not 0 < count <= len(spare) or not tests.size:
         raise InputError(
-            f"cannot hold out {held_out:.0%} of the {len(order):,} different forms of {words.name!r} "
+            f"cannot hold out {held_out:.0%} of the {size:,} different "
+            f"{'forms' if beginning is None else 'beginnings'} of {words.name!r} "
             "and still train on every symbol. Use more words, or another share"
         )
-    held = np.sort(spare[-count:])
-    return words.take(~np.isin(numbers, held)), words.take(first_rows[held])
+    return words.take(~held), words.take(tests)
+
+
+def _numbered(forms: Sequence[Form]) -> Ints:
+    return pd.factorize(np.fromiter(forms, object, len(forms)))[0].astype(np.int64)
 
 
 def nonwords(

@@ -16,7 +16,7 @@ from wordsim._core.randomness import stream
 from wordsim._core.storage import State
 from wordsim.errors import InputError, warn
 from wordsim.lexicons import Items, Lexicon
-from wordsim.models import Gives, Learner, Schedule, verb
+from wordsim.models import Gives, Learner, Schedule, WordModel, verb
 from wordsim.networks import Recurrent, Sequences
 from wordsim.networks.gated import GatedRecurrent
 from wordsim.networks.network import check_learning
@@ -25,6 +25,7 @@ from wordsim.phonotactics import steps
 from wordsim.phonotactics.average import AveragedModel
 from wordsim.phonotactics.features import FeatureSource, as_parameter, input_patterns
 from wordsim.phonotactics.predictor import Predictor, bits
+from wordsim.phonotactics.rivals import fitted_baselines
 from wordsim.phonotactics.training import DEFAULTS, Task, Training, output_bias_shift, suited
 from wordsim.phonotactics.weighting import check_weighting, presentations, suited_weighting, weighting_notes
 
@@ -54,7 +55,7 @@ class PhonotacticModel(Predictor, Learner[SequenceNetwork]):
         The learning rate in the first epoch. The gated network's is Adam's, and far smaller than the paper's.
     rate_decay : float, optional
         Multiplies the rate after each epoch.
-    min_rate : float
+    min_rate : float, optional
         Where that decay stops.
     momentum : float
         How much of the last update, or of Adam's mean gradient, carries over.
@@ -89,7 +90,7 @@ class PhonotacticModel(Predictor, Learner[SequenceNetwork]):
     features: FeatureSource | None = field(default=None, repr=False)
     rate: float | None = None
     rate_decay: float | None = None
-    min_rate: float = 0.001
+    min_rate: float | None = None
     momentum: float = 0.7
     dropout: float | None = None
     weight_decay: float | None = None
@@ -106,7 +107,6 @@ class PhonotacticModel(Predictor, Learner[SequenceNetwork]):
                 f"dropout and weight_decay are for the gated network, not output={self.output!r}"
             )
         check_learning(training.rate, self.momentum, self.init_range, self.seed)
-        checks.number("min_rate", self.min_rate, 0)
         check_weighting(self.weighting, self.max_presentations)
         self.__dict__["features"] = as_parameter(self.features, self.form)
 
@@ -122,6 +122,9 @@ class PhonotacticModel(Predictor, Learner[SequenceNetwork]):
 
     def training_notes(self) -> list[str]:
         return weighting_notes(self.lexicon_, self.weighting_)
+
+    def rivals(self) -> dict[str, WordModel]:
+        return fitted_baselines(self)
 
     @classmethod
     def average(cls, members: Iterable[Self]) -> AveragedModel:
@@ -222,8 +225,8 @@ class PhonotacticModel(Predictor, Learner[SequenceNetwork]):
         return self._coded(items)
 
     def _rate(self, epoch: int) -> float:
-        rate, decay = self.training_.rate, self.training_.rate_decay
-        return max(rate * decay**epoch, min(rate, self.min_rate))
+        training = self.training_
+        return max(training.rate * training.rate_decay**epoch, min(training.rate, training.min_rate))
 
     def _train(
         self,
@@ -254,7 +257,9 @@ class PhonotacticModel(Predictor, Learner[SequenceNetwork]):
     @classmethod
     def upgraded(cls, state: State, stored_format: int) -> State:
         if stored_format == 1:
-            training = state["coding"]["training"] | {"hidden": state["parameters"]["hidden"]}
+            training = state["coding"]["training"] | {
+                name: state["parameters"][name] for name in ("hidden", "min_rate")
+            }
             return state | {"coding": state["coding"] | {"training": training}}
         return state
 

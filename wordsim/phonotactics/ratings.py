@@ -55,8 +55,8 @@ def correlate_ratings(
     -------
     DataFrame
         For each `model`, a row for each `method`, "pearson" and "spearman": `r`, its 95% interval from `low`
-        to `high`, and the number of `items`. `baseline` is the one that correlates best with these same
-        ratings, and `baseline_r` its figure.
+        to `high`, and the number of `items`. `rival` is the baseline that correlates best with these same
+        ratings, and `rival_r` its figure.
 
     Examples
     --------
@@ -99,8 +99,8 @@ def correlate_ratings(
             for each in verdicts
             for method in Z_VARIANCES
         ]
-        table["baseline"] = [each.fillna(-math.inf).idxmax() for each in rivals]
-        table["baseline_r"] = [each.max() for each in rivals]
+        table["rival"] = [each.fillna(-math.inf).idxmax() for each in rivals]
+        table["rival_r"] = [each.max() for each in rivals]
     return table
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
+from wordsim.models import WordModel
 from wordsim.phonotactics.counting import CountingModel
 from wordsim.phonotactics.density import DensityModel
 from wordsim.phonotactics.forms import merged
@@ -49,23 +50,32 @@ def baselines(
     }
 
 
+def fitted_baselines(model: Scorer, kind: type[Scorer] = Scorer) -> dict[str, WordModel]:
+    """Each baseline of this kind, once it has counted the model's words."""
+    words = merged(model.lexicons_, model.form)
+    rivals = baselines(model.form, extra_symbols=model.extra_symbols, weighting=_weighting(model))
+    return {name: rival.fit(words) for name, rival in rivals.items() if isinstance(rival, kind)}
+
+
 def judged_baselines(
     models: Iterable[Scorer], judge: Callable[[Any], Verdict], kind: type[Scorer] = Scorer
 ) -> list[dict[str, Verdict]]:
-    """For each model, the verdict on every baseline of this kind once it has counted the model's words."""
+    """For each model, the verdict on each of its `fitted_baselines`. Models of one task share that work."""
     done: dict[object, dict[str, Verdict]] = {}
     verdicts = []
     for model in models:
-        # Counts that a model was told to take literally are the data, and a baseline must have them too.
-        words, weighting = (
-            merged(model.lexicons_, model.form),
-            "linear" if model.weighting_ == "linear" else None,
+        task = (
+            *(words.fingerprint for words in model.lexicons_),
+            model.form,
+            model.inventory_,
+            _weighting(model),
         )
-        task = words.fingerprint, model.form, model.inventory_, weighting
         if task not in done:
-            rivals = baselines(model.form, extra_symbols=model.extra_symbols, weighting=weighting)
-            done[task] = {
-                name: judge(rival.fit(words)) for name, rival in rivals.items() if isinstance(rival, kind)
-            }
+            done[task] = {name: judge(rival) for name, rival in fitted_baselines(model, kind).items()}
         verdicts.append(done[task])
     return verdicts
+
+
+def _weighting(model: Scorer) -> str | None:
+    """Counts that a model takes literally are its data, and a baseline must have them too."""
+    return "linear" if model.weighting_ == "linear" else None

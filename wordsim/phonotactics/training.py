@@ -16,6 +16,7 @@ class Training:
     rate: float
     rate_decay: float
     weighting: str
+    min_rate: float = 0.001
     epochs: int = 30
     batch: int = 1
     dropout: float = 0.0
@@ -25,6 +26,7 @@ class Training:
         checks.whole("hidden", self.hidden, 1, limits.LAYER_UNITS)
         checks.number("rate", self.rate, 0, 1e30)
         checks.number("rate_decay", self.rate_decay, 0, 1)
+        checks.number("min_rate", self.min_rate, 0)
         checks.choice("weighting", self.weighting, MOST)
         checks.whole("epochs", self.epochs)
         check_regularization(self.dropout, self.weight_decay)
@@ -43,7 +45,7 @@ class Task:
 
 # The paper's values for "logistic", and for the others those that did best on held-out words.
 DEFAULTS = {
-    "gated": Training(hidden=128, rate=0.02, rate_decay=0.9, weighting="none", batch=32),
+    "gated": Training(hidden=128, rate=0.02, rate_decay=0.9, weighting="none", min_rate=0.0006, batch=32),
     "logistic": Training(hidden=40, rate=0.3, rate_decay=0.7, weighting="log"),
     "softmax": Training(hidden=40, rate=0.05, rate_decay=0.9, weighting="none"),
 }
@@ -51,8 +53,6 @@ DEFAULTS = {
 USUAL_STEPS, USUAL_SYMBOLS, USUAL_HIDDEN, USUAL_LOAD = 10, 64, 100, 16_000
 # An epoch of fewer words than this is too short for their rate to fall by a whole step.
 FEWEST_TRIALS = 500
-# The gated network's rate in its last epoch.
-LAST_RATE = 0.001
 
 
 def suited(output: str, hidden: int, task: Task) -> Training:
@@ -76,7 +76,7 @@ def _suited_gated(usual: Training, task: Task) -> Training:
     Rounding keeps a seed's network the same whichever C library works them out.
     """
     epochs = min(max(round(3200 / math.sqrt(task.trials * task.mean_steps)), 3), 40)
-    rate = usual.rate * min(max(math.sqrt(7000 / task.trials), 0.4), 1)
+    rate = usual.rate * min(max(math.sqrt(15_000 / task.trials), 0.4), 1)
     rate *= min(1, math.sqrt(DEFAULTS["gated"].hidden / usual.hidden))
     # A handful of words is there to be learned, and cannot teach a language.
     words, restraint = max(task.words, 500), min(1, task.words / 200)
@@ -86,7 +86,7 @@ def _suited_gated(usual: Training, task: Task) -> Training:
         # Long words and short lists would otherwise give too few updates.
         batch=max(1, min(usual.batch, round(400 / task.mean_steps), task.trials // 15)),
         rate=round(rate, 4),
-        rate_decay=round(min(1, LAST_RATE / rate) ** (1 / (epochs - 1)), 3),
+        rate_decay=round(min(1, usual.min_rate / rate) ** (1 / (epochs - 1)), 3),
         dropout=round(restraint * max(0.1, 0.5 - 0.07 * math.log(words / 500)), 2),
         weight_decay=round(restraint * 14 / math.sqrt(words), 3),
     )
