@@ -1,5 +1,5 @@
 import pickle
-from dataclasses import FrozenInstanceError
+from dataclasses import FrozenInstanceError, replace
 
 import numpy as np
 import pandas as pd
@@ -107,3 +107,13 @@ def test_dutch_against_wiktionary(reference_table):
     agreeing = [" ".join(sound) in theirs[word] for word, sound in dutch().lookup.items() if word in theirs]
     assert len(agreeing) > 2000
     assert np.mean(agreeing) > 0.98
+
+
+def test_a_lexicon_from_an_older_model_file_still_matches():
+    state = english().to_state()
+    del state["stress"], state["language"]
+    stored = Lexicon.from_state(state)
+    assert (stored.stress, stored.language) == (None, "en")
+    assert english().matches(stored)
+    assert not english().take([0]).matches(stored.take([1]))
+    assert not replace(english(), stress=("0",) * len(stored)).matches(english())

@@ -3,6 +3,7 @@
 import gzip
 import random
 import warnings
+import zipfile
 
 import pytest
 from openpyxl import Workbook
@@ -104,8 +105,26 @@ def test_a_note_far_to_the_right(tmp_path):
     assert read_lexicon(path).words == ("mint", "pint")
     book.active["A50000"] = "tint"
     book.save(path)
-    with pytest.raises(InputError, match="column XFD and row 50,000"):
+    with pytest.raises(InputError, match="column 16,384 and row 50,000"):
         read_lexicon(path)
+
+
+def test_an_open_document_sheet(tmp_path):
+    def cell(text):
+        return f'<table:table-cell office:value-type="string"><text:p>{text}</text:p></table:table-cell>'
+
+    def sheet(*rows):
+        body = "".join(f"<table:table-row>{row}</table:table-row>" for row in rows)
+        with zipfile.ZipFile(tmp_path / "words.ods", "w") as archive:
+            archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+            archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+            archive.writestr("content.xml", f'<table:table table:name="Words">{body}</table:table>')
+        return tmp_path / "words.ods"
+
+    assert read_lexicon(sheet(cell("word"), cell("mint"))).words == ("mint",)
+    noted = cell("word") + '<table:table-cell table:number-columns-repeated="16382"/>' + cell("note")
+    with pytest.raises(InputError, match="past the limit"):
+        read_lexicon(sheet(noted, *[cell("mint")] * 3000))
 
 
 def test_a_very_wide_header(saved):

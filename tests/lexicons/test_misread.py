@@ -174,6 +174,7 @@ def test_vowels_and_syllables_go_by_the_notation(files, saved):
         ('word,phonemes\nmint,"M,IH,N,T"\n', "separator", "line 2"),
         ("word,ipa\nbasket,bæ|skɪt\n", "separator", "line 2"),
         ("word,ipa\nx,wɪnd?\ny,*mɪnt\nz,/wɪnd/ (noun)\n", "notation", r"(?s)line 2.*'\?'.*line 3.*line 4"),
+        ("word,pron\nmint,M IH N T\nlive,L IH V verb\n", "notation", "line 3.*'VERB'"),
         ("zipf_column.csv", "frequency", "Zipf.SUBTLEX_UK"),
         ("de 5000 4.5\nla 3000 4.2\nmaison 60 2.1\n", "frequency", "'column_2' or 'column_3'"),
         ("subtlex_excerpt.csv", "corpus_size", "excerpt"),

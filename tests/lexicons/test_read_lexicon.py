@@ -254,6 +254,7 @@ def test_bad_frequencies_are_all_named(files):
         ("cat,word\nblick,nonword\ndog,word\nsan,nonword\n", {}, "line 1.*header or the first entry"),
         ("Wörter;Lautschrift\nkat;k ɑ t\nmus;m ʏ s\n", {}, "line 1.*header or the first entry"),
         ("x,y\nant,1\n", {}, "word= and phonemes="),
+        ("live\tl ɪ v verb\nmint\tm ɪ n t\n", {}, "line 1.*'verb'.*remark"),
         ("word\nant\n", {"phonemes": "ipa"}, "no column 'ipa'"),
         ("word\nant\n", {"scale": "zipf"}, "no frequency column"),
         ("word\nant\n", {"notation": "x"}, "notation must be"),

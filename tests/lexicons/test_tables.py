@@ -12,6 +12,7 @@ from openpyxl import load_workbook
 from wordsim import InputError, WordsimWarning, read_items, read_lexicon
 from wordsim.lexicons import resolve_items, write_table
 from wordsim.phonology import ARPABET
+from wordsim.tables import print_table
 
 WORDS = st.text("abcdé'", min_size=1, max_size=8) | st.sampled_from(["null", "nan", "word", "item", "count"])
 SOUNDS = st.lists(st.sampled_from(ARPABET), min_size=1, max_size=6).map(tuple)
@@ -153,3 +154,9 @@ def test_any_bytes_give_a_lexicon_or_an_error_that_names_the_file(path, data):
     except InputError as error:
         named = str(error)
     assert "table" in named
+
+
+def test_standard_output_is_escaped_as_a_file_is(capsysbinary):
+    with pytest.warns(WordsimWarning, match="standard output.*formula"):
+        print_table(pd.DataFrame({"word": ["thé"], "label": ["=1+1"], "n": [-1]}))
+    assert capsysbinary.readouterr().out.decode() == "word,label,n\nthé,'=1+1,-1\n"

@@ -70,6 +70,7 @@ def interpret(
         if options.get("stress") is not False:
             sounds = vowels(sorted(set(chain.from_iterable(phonemes))), found.notation)
             stress, patterns = forms.stress_column(frame.iloc[rows], stress, phonemes, sounds)
+            notes += [f"Stress is the column {stress!r}."] * (stress is not None)
             marked = [pattern or own for pattern, own in zip(patterns, marked, strict=True)]
             fields["stress"] = marked if any(marked) else None
         fields |= {"phonemes": phonemes, "notation": found.notation}

@@ -82,5 +82,5 @@ def _mostly_arpabet(sample: Sequence[str]) -> bool:
         if piece.upper().rstrip("012") not in ARPABET_VOWELS and not _UNSPACED_ARPABET.fullmatch(piece)
     ]
     # Other codes with digits have tones, and those in lower case may have ao, ey or ow by chance.
-    strict = any(piece[-1].isdigit() or piece.islower() for piece in others)
+    strict = any(re.fullmatch(r"[A-Za-z]+\d", piece) for piece in others) or not any(map(str.isupper, voiced))
     return len(others) <= (0.1 if strict else 0.5) * len(voiced)

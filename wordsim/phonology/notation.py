@@ -81,7 +81,7 @@ def _is_plain_vowel(symbol: str) -> bool:
     return is_vowel(symbol.lower()) or symbol[0] in "@{}&^αεηιουωаеёиоуыэюя"
 
 
-_ANY = r"^\x00-\x08"
+_ANY = "^\x00-\x08\x0e-\x1b\x7f\xad\u200c-\u200f\u2060"
 _SYLLABLES = {".": BREAK, "-": BREAK}
 NOTATIONS = {
     "arpabet": Notation(
@@ -171,4 +171,4 @@ def is_arpabet(symbols: Iterable[str]) -> bool:
 
 def has_ipa_letters(text: str) -> bool:
     """Whether text has a sign that the IPA has and the one-character codes lack."""
-    return not text.isascii() and re.search("[æðøŋœθβχçᵐⁿᵑ\u0250-\u036f]", text) is not None
+    return not text.isascii() and re.search("[æðøŋœθβχçᵐⁿᵑ\u200d\u0250-\u036f]", text) is not None

@@ -242,10 +242,20 @@ class _Cutter:
                     options=["notation"],
                 )
         parts = pattern.findall(text)
+        if kept and not self.separated and any(map(self._is_syllable, parts)):
+            raise UnreadableError(
+                f"has {shown(token)}, which is a syllable or a remark. Space it out, or remove it"
+            )
         if self.name == "ipa" and (loose := next((part for part in parts if self._is_loose(part)), None)):
             raise UnreadableError(f"has {loose!r} with no letter to belong to. Correct it")
         marked = "\t".join(map(self.notation.marks.get, parts, parts))
         return unicodedata.normalize("NFC", marked.replace(JOINER, "")) if self.name == "ipa" else marked
+
+    def _is_syllable(self, part: str) -> bool:
+        shape = "".join(
+            "cv"[self.notation.is_vowel(sound)] for sound in self.segment.findall(part) if sound.isalpha()
+        )
+        return re.search("cv+c", shape) is not None
 
     @staticmethod
     def _is_loose(part: str) -> bool:

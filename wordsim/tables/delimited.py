@@ -5,10 +5,12 @@ import re
 from contextlib import suppress
 from statistics import mode
 
+from wordsim._core import checks
 from wordsim.tables import columns, dictionaries, numerals
 from wordsim.tables.rows import SAMPLE, TOP, Rows, Vocabulary, check_size, non_empty
 from wordsim.tables.writers import FORMULA
 
+LONGEST_LINE = 1_000_000
 DELIMITERS = "\t;,|"
 # CMUdict's comments, and the fences of text that was copied from a chat or a web page.
 NO_ROW = re.compile(r"(?m)^(?:;;;(?: .*|[#;]*)|```\w*)$")
@@ -19,10 +21,11 @@ def text_rows(text: str, source: str, delimiter: str | None, skipped: int, vocab
     """The rows of a text, less its first `skipped` lines."""
     check_size(source, text.count("\n"), max(map(text.count, DELIMITERS + (delimiter or ""))))
     lines = (NO_ROW.sub("", text) if ";;;" in text or "```" in text else text).split("\n")
+    checks.within_limit(f"the length of a line in {source}", max(map(len, lines)), LONGEST_LINE)
     lines[:skipped] = [""] * min(skipped, len(lines))
     if hint := re.fullmatch(r'"?sep=(.)"?', lines[0], re.IGNORECASE):
         delimiter, lines[0] = delimiter or hint[1], ""
-    sample = [line[:100_000] for line in lines[:SAMPLE] if line.strip()]
+    sample = [line for line in lines[:SAMPLE] if line.strip()]
     if delimiter is None and dictionaries.is_celex(sample):
         return dictionaries.celex_rows(lines, source)
     delimiter = delimiter or _delimiter(sample, vocabulary)

@@ -11,6 +11,7 @@ from wordsim.errors import InputError, listing
 from wordsim.tables.rows import MOST_BYTES, MOST_CELLS, TOP, Rows, Vocabulary, check_size, non_empty
 
 ZIP = b"PK\x03\x04"
+SHEET_PART = re.compile(r"xl/worksheets/[^/]+\.xml|content\.xml")
 SIGNATURES = (ZIP, b"\xd0\xcf\x11\xe0")
 
 
@@ -69,19 +70,30 @@ def _check_extent(data: bytes, source: str) -> None:
         checks.within_limit(
             f"the unpacked size of {source} (a .csv file may hold more)", size, 3 * MOST_BYTES
         )
-        for name in archive.namelist():
-            if re.fullmatch(r"xl/worksheets/[^/]+\.xml", name):
-                text = archive.read(name)
-                far = {column for column in re.findall(rb' r="([A-Z]{2,3})\d+"[^>/]*>', text)}
-                column = max(far, key=lambda letters: (len(letters), letters), default=b"Z").decode()
-                width = sum(26**place * (ord(letter) - 64) for place, letter in enumerate(reversed(column)))
-                last_value = max(text.rfind(b"v>"), text.rfind(b"is>"), 0)
-                row = re.match(rb' r="[A-Z]*(\d+)', text[max(text.rfind(b' r="', 0, last_value), 0) :][:40])
-                if far and row and width * int(row[1]) > MOST_CELLS:
-                    raise InputError(
-                        f"{source} has cells as far as column {column} and row {int(row[1]):,}, which is past the "
-                        f"limit of {MOST_CELLS:,} cells. Delete what lies outside the table, or save it as .csv"
-                    )
+        for name in filter(SHEET_PART.fullmatch, archive.namelist()):
+            columns, rows = (_ods_extent if name == "content.xml" else _xlsx_extent)(archive.read(name))
+            if columns * rows > MOST_CELLS:
+                raise InputError(
+                    f"{source} has cells as far as column {columns:,} and row {rows:,}, which is past the limit of "
+                    f"{MOST_CELLS:,} cells. Delete what lies outside the table, or save it as .csv"
+                )
+
+
+def _xlsx_extent(xml: bytes) -> tuple[int, int]:
+    """The last column past Z, and the last row, that hold a value."""
+    names = set(re.findall(rb' r="([A-Z]{2,3})\d+"[^>/]*>', xml))
+    numbers = [
+        sum(26**place * (letter - 64) for place, letter in enumerate(reversed(name))) for name in names
+    ]
+    last_cell = xml.rfind(b' r="', 0, max(xml.rfind(b"v>"), xml.rfind(b"is>"), 0))
+    row = re.match(rb' r="[A-Z]*(\d+)', xml[last_cell : last_cell + 20])
+    return max(numbers, default=1), int(row[1]) if row else 1
+
+
+def _ods_extent(xml: bytes) -> tuple[int, int]:
+    """The longest run of empty cells before a value, and the number of rows."""
+    gaps = re.findall(rb'columns-repeated="(\d+)"[^>]*/><table:table-cell[^>]*value', xml)
+    return max(map(int, gaps), default=1), xml.count(b"</table:table-row>")
 
 
 def _rows(page: Any, source: str, skipped: int) -> Rows:
