@@ -34,6 +34,12 @@ def test_a_sheet_is_verbatim_text_with_its_lines(files):
     assert resolve_items(sheet).numbers("frequency").tolist() == [2.5, 1.25, 1231.5, 59, 4, 7.75]
 
 
+@pytest.mark.parametrize("header", [None, True])
+def test_a_header_may_leave_its_first_column_unnamed(saved, header):
+    sheet = read_items(saved("\tvoice\theight\tplace\na\t1\t0.5\tnone\np\t-1\t0\tlips\n"), header=header)
+    assert (sheet.columns.tolist(), len(sheet)) == (["column_1", "voice", "height", "place"], 2)
+
+
 def test_later_errors_name_the_line(saved):
     sheet = read_items(saved('word,phonemes,rt\n"a\nb",AH,1\n\nmint,M IH N Q,slow\n'))
     with pytest.raises(InputError, match=r"words.csv, line 5.*'Q'"):

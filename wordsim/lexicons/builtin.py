@@ -9,17 +9,35 @@ from wordsim.lexicons.lexicon import Lexicon
 
 
 def english() -> Lexicon:
-    """About 3,000 uninflected English monosyllables, in ARPAbet."""
+    """Load about 3,000 uninflected English monosyllables.
+
+    Returns
+    -------
+    Lexicon
+        In ARPAbet, with stress, and with wordfreq's frequencies.
+    """
     return _load("english", "en", "arpabet")
 
 
 def english_large() -> Lexicon:
-    """About 32,000 English words of any length, in ARPAbet."""
+    """Load about 32,000 English words of any length.
+
+    Returns
+    -------
+    Lexicon
+        In ARPAbet, with stress, and with wordfreq's frequencies.
+    """
     return _load("english_large", "en", "arpabet")
 
 
 def dutch() -> Lexicon:
-    """About 5,500 Dutch monosyllables, machine-transcribed into IPA."""
+    """Load about 5,500 Dutch monosyllables.
+
+    Returns
+    -------
+    Lexicon
+        Machine-transcribed into IPA, and with wordfreq's frequencies.
+    """
     return _load("dutch", "nl", "ipa")
 
 

@@ -1,5 +1,6 @@
 """Items and the words that they are set against, brought into one form and one code."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import chain
@@ -11,10 +12,10 @@ from numpy.typing import NDArray
 
 from wordsim._core import checks, limits
 from wordsim._core.arrays import Ints
-from wordsim.errors import InputError, listing
+from wordsim.errors import InputError, collected_warnings
 from wordsim.lexicons.items import ResolvedItems, as_lexicon, resolve_items
 from wordsim.lexicons.lexicon import FORMS, Lexicon
-from wordsim.phonology import Coded, Pronunciation, encode, fold_spellings, shown
+from wordsim.phonology import ARPABET, Coded, Pronunciation, encode, fold_spellings, is_arpabet
 
 # Spellings, spaced phonemes or tuples of phonemes, in a list or a table.
 Strings = Lexicon | pd.DataFrame | ResolvedItems | Collection[Sequence[str]]
@@ -47,11 +48,14 @@ def compared(items: Strings, among: Strings, form: str | None) -> Comparison:
         held = {_form_held(side) for side in sides} - {None}
         form = "phonemes" if "phonemes" in held else "letters"
     checks.choice("form", form, FORMS)
-    words = _in_form(sides[1], form, None)
-    lexicon = among if isinstance(among, Lexicon) else None
-    if form == "phonemes" and lexicon is None and words:
-        lexicon = Lexicon(phonemes=tuple(tuple(word) for word in words if word))
-    sequences = _in_form(sides[0], form, lexicon)
+    words = _as_given(sides[1], form)
+    if form == "phonemes" and any(words) and items is not among:
+        lexicon = (
+            among if isinstance(among, Lexicon) else Lexicon(phonemes=tuple(map(tuple, filter(None, words))))
+        )
+        sequences = _pronounced(sides[0], lexicon)
+    else:
+        sequences = words if items is among else _as_given(sides[0], form)
     item_rows, different_items = _numbered(sequences)
     word_rows, different_words = _numbered(words)
     symbols = sorted(set(chain.from_iterable(chain(different_items, different_words))))
@@ -94,30 +98,42 @@ def _form_held(side: _Side) -> str | None:
     return "phonemes" if spaced else None
 
 
-def _in_form(side: _Side, form: str, lexicon: Lexicon | None) -> Sequence[Sequence[str]]:
-    """One side's sequences. Items' phonemes are written as those of the `lexicon` are."""
-    if isinstance(side, Lexicon) and (form == "letters" or lexicon in (None, side)):
+def _as_given(side: _Side, form: str) -> Sequence[Sequence[str]]:
+    """One side's folded spellings, or its phonemes as they stand."""
+    if isinstance(side, ResolvedItems):
+        return side.spellings if form == "letters" else as_lexicon(side).sequences(form)
+    if isinstance(side, Lexicon):
         return side.sequences(form)
-    if isinstance(side, list) and side and not isinstance(side[0], str):
+    if side and not isinstance(side[0], str):
         if form == "letters":
             raise InputError("tuples of phonemes have no letters. Leave out form=", options=["form"])
         return list(map(tuple, side))
     if form == "letters":
-        return fold_spellings(side) if isinstance(side, list) else resolve_items(side).spellings
+        return fold_spellings(side)
+    if side and not any(" " in text for text in side) and max(map(len, side)) > 2:
+        raise InputError("the items and among must both hold spellings, or both phonemes")
+    return [tuple(text.split()) for text in side]
+
+
+def _pronounced(side: _Side, lexicon: Lexicon) -> Sequence[Sequence[str]]:
+    """The items' phonemes, written as the lexicon's are, or looked up in it."""
     if isinstance(side, list):
-        if lexicon is None:
-            if side and not any(" " in text for text in side) and max(map(len, side)) > 2:
-                raise InputError("the items and among must both hold spellings, or both phonemes")
-            return [tuple(text.split()) for text in side]
         known = set(lexicon.inventory)
+        if side and not isinstance(side[0], str):
+            return _as_given(side, "phonemes")
+        if _form_held(side) and not is_arpabet(known) and not re.search("[ˈˌ/.]", "".join(side)):
+            return _as_given(side, "phonemes")
         spelled = lexicon.words and not any(" " in text.strip() or text in known for text in side)
         side = resolve_items(side, "word" if spelled else "phonemes")
-    resolved = resolve_items(side)
-    found = resolved.pronunciations(lexicon.inventory, lexicon)
+    items = resolve_items(side, language=lexicon.language)
+    # An English phoneme that a short list happens to lack is no error.
+    inventory = {*lexicon.inventory, *ARPABET} if is_arpabet(lexicon.inventory) else lexicon.inventory
+    with collected_warnings():
+        found = items.pronunciations(inventory, lexicon)
     if lacking := [row for row, phonemes in enumerate(found) if phonemes is None]:
         raise InputError(
-            f"{resolved.place(*lacking)}: no single pronunciation is known for "
-            f"{listing(shown(resolved.spellings[row]) for row in lacking)}. Give phonemes, with spaces between them"
+            f"{items.place(*lacking)}: no single pronunciation is known. Give phonemes, with spaces between "
+            "them"
         )
     return [phonemes or () for phonemes in found]
 

@@ -14,6 +14,7 @@ from wordsim.errors import InputError, listing, warn
 from wordsim.lexicons import forms, frequencies, roles
 from wordsim.phonology import shown, vowels
 from wordsim.phonology.notation import BREAK, NOTATIONS
+from wordsim.phonology.readings import Readings
 from wordsim.phonology.symbols import checked_lengths
 from wordsim.tables import choices, columns
 
@@ -51,50 +52,29 @@ def interpret(
     language = language or options.get("language")
     notes = list(frame.attrs.get("notes", ()))
     word, sound, stress, frequency = _columns(frame, options, notes)
-    place = partial(columns.place, frame)
-    fields: dict[str, Any] = {"name": str(options.get("name") or frame.attrs.get("name", "lexicon"))}
-
-    # Each entry is a reading of a row, and a row may have none or several.
-    rows = list(range(len(frame)))
-    words = None if word is None else _spellings(frame, word, options, language, sound is None)
-    notes += [f"Spellings are the column {word!r}."] * (word is not None)
+    words = None
+    if word is not None:
+        words = _spellings(frame, word, options, language, sound is None)
+        notes.append(f"Spellings are the column {word!r}.")
+    # A row of the table gives the lexicon a row for each of its readings, or none.
+    rows = [row for row in range(len(frame)) if words is None or words[row]]
+    fields: dict[str, Any] = {}
     if sound is not None:
-        texts = columns.texts(frame, sound)
-        _refuse_blanks(frame, sound, texts, options)
-        found = forms.readings(texts, sound, forms.checked_choices(options))
-        if found.problems:
-            raise found.refusal(texts, place, "No lexicon was made")
-        rows, (phonemes, marked) = found.rows, found.unmarked()
-        checked_lengths(phonemes, lambda entry: place(rows[entry]))
+        found = _readings(frame, sound, rows, options)
         notes.append(f"Phonemes are the column {sound!r}, read as {NOTATIONS[found.notation].description}.")
-        if options.get("stress") is not False:
-            sounds = vowels(sorted(set(chain.from_iterable(phonemes))), found.notation)
-            stress, patterns = forms.stress_column(frame.iloc[rows], stress, phonemes, sounds)
-            notes += [f"Stress is the column {stress!r}."] * (stress is not None)
-            marked = [pattern or own for pattern, own in zip(patterns, marked, strict=True)]
-            fields["stress"] = marked if any(marked) else None
-        fields |= {"phonemes": phonemes, "notation": found.notation}
-        if found.notation in ("ipa", "sampa"):
-            fields["_marked"] = {
-                (sounds, own): text
-                for sounds, own, text in zip(phonemes, marked, found.marked, strict=True)
-                if "\t" in text or BREAK in text
-            }
-
-    for what, sequences in (("letters", words), ("phonemes", fields.get("phonemes"))):
-        symbols = set(chain.from_iterable(sequences or ()))
-        checks.within_limit(f"the number of different {what}", len(symbols), limits.SYMBOLS)
-    kept = [entry for entry, row in enumerate(rows) if words is None or words[row]]
-    rows = list(map(rows.__getitem__, kept))
+        rows, (fields, stress) = found.rows, _sounds(frame.iloc[found.rows], found, stress, options)
+        notes += [f"Stress is the column {stress!r}."] if stress is not None else []
     if not rows:
         raise InputError(f"{columns.source(frame)} has no complete row")
     if lost := np.flatnonzero(np.bincount(rows, minlength=len(frame)) == 0).tolist():
+        where = columns.place(frame, *lost)
         notes.append(
-            f"Left out {len(lost):,} of {len(frame):,} rows for lack of a word or phonemes ({place(*lost)})."
+            f"Left out {len(lost):,} of {len(frame):,} rows for lack of a word or phonemes ({where})."
         )
         warn(notes[-1])
-    for name in ("phonemes", "stress"):
-        fields[name] = fields.get(name) and tuple(map(fields[name].__getitem__, kept))
+    for what, sequences in (("letters", words), ("phonemes", fields.get("phonemes"))):
+        symbols = set(chain.from_iterable(sequences or ()))
+        checks.within_limit(f"the number of different {what}", len(symbols), limits.SYMBOLS)
 
     rates = _frequencies(frame, frequency, (word, sound, stress), words, options, semicolons)
     others = frame.iloc[
@@ -106,6 +86,7 @@ def interpret(
         "words": words and tuple(map(words.__getitem__, rows)),
         "frequencies": None if rates.per_million is None else rates.per_million[rows],
         "counts": None if rates.counts is None else rates.counts[rows],
+        "name": str(options.get("name") or frame.attrs.get("name", "lexicon")),
         "notes": (*notes, *rates.notes),
         "language": language,
         "_others": others if others.shape[1] else None,
@@ -196,18 +177,50 @@ def _spellings(
         }
         if merged:
             warn(
-                f"{columns.source(frame)}: spellings are lower-cased, which merged {listing(merged, 3)}. If the column "
-                "holds phonemes, name it with phonemes=; if not, phonemes=False silences this"
+                f"{columns.source(frame)}: spellings are lower-cased, which merged {listing(merged, 3)}. If "
+                "the column holds phonemes, name it with phonemes=; if not, phonemes=False silences this"
             )
     return words
+
+
+def _readings(frame: pd.DataFrame, column: Hashable, rows: list[int], options: dict[str, Any]) -> Readings:
+    """The readings of these rows."""
+    cells, wanted = columns.texts(frame, column), set(rows)
+    _refuse_blanks(frame, column, cells, options)
+    texts = [text if row in wanted else "" for row, text in enumerate(cells)]
+    found = forms.readings(texts, column, forms.checked_choices(options))
+    if found.problems:
+        raise found.refusal(texts, partial(columns.place, frame), "No lexicon was made")
+    return found
+
+
+def _sounds(
+    frame: pd.DataFrame, found: Readings, column: Hashable | None, options: dict[str, Any]
+) -> tuple[dict[str, Any], Hashable | None]:
+    """The fields on pronunciation, and the column of stress. The table has a row for each reading."""
+    phonemes, stress = found.unmarked()
+    checked_lengths(phonemes, partial(columns.place, frame))
+    if options.get("stress") is False:
+        stress = [None] * len(phonemes)
+    else:
+        vowel_sounds = vowels(sorted(set(chain.from_iterable(phonemes))), found.notation)
+        column, patterns = forms.stress_column(frame, column, phonemes, vowel_sounds)
+        stress = [pattern or marked for pattern, marked in zip(patterns, stress, strict=True)]
+    fields: dict[str, Any] = {"phonemes": tuple(phonemes), "notation": found.notation}
+    if any(stress):
+        fields["stress"] = tuple(stress)
+    if found.notation in ("ipa", "sampa"):
+        entries = zip(zip(phonemes, stress, strict=True), found.marked, strict=True)
+        fields["_marked"] = {entry: marked for entry, marked in entries if "\t" in marked or BREAK in marked}
+    return fields, column
 
 
 def _refuse_blanks(frame: pd.DataFrame, column: Hashable, texts: list[str], options: dict[str, Any]) -> None:
     """A blank cell may be a slip. A source that marks a value as missing has none to correct."""
     if not all(texts) and not options.get("skip_incomplete"):
         raise InputError(
-            f"{columns.place(frame, *(row for row, text in enumerate(texts) if not text))}: the column {column!r} is "
-            "empty. Fill it in, or leave such rows out with skip_incomplete=True"
+            f"{columns.place(frame, *(row for row, text in enumerate(texts) if not text))}: the column "
+            f"{column!r} is empty. Fill it in, or leave such rows out with skip_incomplete=True"
             + ". (pandas reads the words null and nan as empty.)"
             * (frame.index.name != "line"),
             options=["skip_incomplete"],

@@ -13,14 +13,15 @@ from wordsim.lexicons.roles import COLUMN_NOTATIONS
 from wordsim.phonology import Pronunciation, fold_spellings, shown
 from wordsim.phonology.detection import detect
 from wordsim.phonology.notation import NOTATIONS
+from wordsim.phonology.readings import Readings
 from wordsim.phonology.symbols import checked_lengths
-from wordsim.phonology.transcriptions import Readings, parse
+from wordsim.phonology.transcriptions import parse
 from wordsim.tables import columns
 
 # The errors and the dates that a spreadsheet makes of words such as -ing and march1.
 _RETYPED = re.compile(
-    r"(?m)^(?:#(?:[a-z/0]{3,}[?!]|n/a)|\d{4}-\d\d-\d\d(?: [\d:]+)?|\d\d?[-./ ]+(?:jan|feb|m[aä]r|apr|ma[yi]|ju[nl]|aug"
-    r"|sep|o[ck]t|nov|de[cz])|\d\d?[./]\d\d?[./]\d{4})$"
+    r"(?m)^(?:#(?:[a-z/0]{3,}[?!]|n/a)|\d{4}-\d\d-\d\d(?: [\d:]+)?|\d\d?[./]\d\d?[./]\d{4}"
+    r"|\d\d?[-./ ]+(?:jan|feb|m[aä]r|apr|ma[yi]|ju[nl]|aug|sep|o[ck]t|nov|de[cz]))$"
 )
 
 
@@ -58,9 +59,10 @@ def spellings(
         rows = [row for row, word in enumerate(words) if _RETYPED.fullmatch(word)]
         if rows and not retyped_as_blank:
             raise InputError(
-                f"{place(*rows)}: the column {column!r} has {listing((shown(texts[row]) for row in rows), 20)}, as a "
-                "spreadsheet leaves it when it takes a word for a date or a formula. Type those cells again as text, "
-                "or leave them out of a lexicon with skip_incomplete=True",
+                f"{place(*rows)}: the column {column!r} has "
+                f"{listing((shown(texts[row]) for row in rows), 20)}, as a spreadsheet leaves it when it "
+                "takes a word for a date or a formula. Type those cells again as text, or leave them out "
+                "of a lexicon with skip_incomplete=True",
                 options=["skip_incomplete"],
             )
         words = ["" if _RETYPED.fullmatch(word) else word for word in words]
@@ -79,7 +81,7 @@ def readings(
     choose: Callable[[Sequence[str]], str] = detect,
     known: Collection[str] = (),
 ) -> Readings:
-    """The readings of a column's cells. A mark for a missing value gives none, unless it is a `known` symbol."""
+    """A column's readings. A mark for a missing value gives none, unless it is a `known` symbol."""
     notation = named_notation(column, chosen)
     # In DISC, # is a vowel.
     missing = columns.MISSING.difference(known, ["#"] * (notation == "disc"))
@@ -127,9 +129,10 @@ def stress_column(
         return None, [None] * len(frame)
     if wrong:
         raise InputError(
-            f"{columns.place(frame, *wrong)}: the column {column!r} has {listing(repr(cells[row]) for row in wrong)}, "
-            "where each vowel needs a digit: 1 for the main stress, 2 for a lesser one and 0 for none. Keep it as text, "
-            "since numbers lose their first zeros, or leave it unused with stress=False",
+            f"{columns.place(frame, *wrong)}: the column {column!r} has "
+            f"{listing(repr(cells[row]) for row in wrong)}, where each vowel needs a digit: 1 for the main "
+            "stress, 2 for a lesser one and 0 for none. Keep it as text, since numbers lose their first "
+            "zeros, or leave it unused with stress=False",
             options=["stress"],
         )
     return column, patterns

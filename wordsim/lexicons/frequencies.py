@@ -1,9 +1,9 @@
 """Word frequencies per million: from a column whose scale is known or asked for, or from wordfreq."""
 
 import re
-from collections.abc import Collection, Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NoReturn
+from typing import Any, NoReturn, cast
 
 import numpy as np
 import pandas as pd
@@ -14,8 +14,8 @@ from wordsim.errors import InputError, listing
 from wordsim.tables import columns, numerals
 from wordsim.tables.dictionaries import COBUILD, INL, MANNHEIM
 
-# Each scale's description, and what turns its values into occurrences: in a corpus, if its name ends in "counts".
-SCALES = {
+# Each scale's description, and what undoes it: to counts if its name ends so, or else to per million.
+SCALES: dict[str, tuple[str, Callable[[Doubles], Doubles]]] = {
     "per-million": ("occurrences per million", lambda values: values),
     "proportion": ("proportions", lambda values: values * 1e6),
     "counts": ("counts", lambda values: values),
@@ -66,7 +66,7 @@ NAMES: dict[str, str | None] = {
     "logfreqhal": "ln-counts",
     **dict.fromkeys(("logfrequency", "logfreq", "log10frequency", "log10freq", "lnfrequency", "lnfreq")),
 }
-# The corpora of columns that only one corpus has, in words. HAL's is as the English Lexicon Project states it.
+# The words in the corpus behind each column. HAL's are as the English Lexicon Project states them.
 CORPUS_SIZES = {
     "lgsubtlwf": 51e6,
     "freqhal": 131e6,
@@ -98,7 +98,7 @@ class Frequencies:
 def from_column(
     frame: pd.DataFrame, column: Hashable, options: Mapping[str, Any], *, spelled: bool, semicolons: bool
 ) -> Frequencies:
-    """Read a column on the scale that is given or that its name states. `spelled` is whether rows are words."""
+    """Read a column on its given or its named scale. `spelled` is whether rows are words."""
     name = columns.key(column)
     size = options.get("corpus_size") or CORPUS_SIZES.get(name)
     scale = options.get("scale") or NAMES.get(name) or ("zipf" if "zipf" in name else None)
@@ -139,7 +139,7 @@ def doubt_of_scale(values: Doubles) -> str | None:
     """Why a column with no stated scale may not be per million, if it may not."""
     if len(values) == 0 or (values == np.round(values)).all() or values.min() == values.max():
         return None
-    if 0 <= values.min() and values.max() < (1 if len(values) >= LONG else 0.1):
+    if values.min() >= 0 and values.max() < (1 if len(values) >= LONG else 0.1):
         return f"has no value above {values.max():.2g}, as proportions have"
     # The natural logarithm of the commonest word's count is about 17.
     if len(values) >= LONG and values.max() < 18:
@@ -153,7 +153,7 @@ def are_past_a_million(values: Doubles) -> bool:
 
 
 def refuse_unused(frame: pd.DataFrame, taken: Collection[Hashable]) -> None:
-    """Ask about columns that look like frequencies, by their names or their long tails, where none is in use."""
+    """Ask about columns that look like frequencies, by their names or their long tails."""
     found = []
     for label in dict.fromkeys(frame.columns[~frame.columns.duplicated(keep=False)].tolist()):
         name = columns.key(label)
@@ -166,15 +166,16 @@ def refuse_unused(frame: pd.DataFrame, taken: Collection[Hashable]) -> None:
                 found.append(repr(label))
     if found:
         raise InputError(
-            f"{columns.source(frame)}: the column {' or '.join(found[:8])} may hold frequencies, and would go unused. "
-            "Name it with frequency=, or give frequency=False if all words are to weigh the same",
+            f"{columns.source(frame)}: the column {' or '.join(found[:8])} may hold frequencies, and would "
+            "go unused. Name it with frequency=, or give frequency=False if all words are to weigh the same",
             options=["frequency"],
         )
 
 
 def _ask_scale(frame: pd.DataFrame, column: Hashable, doubt: str) -> NoReturn:
     raise InputError(
-        f"{columns.source(frame)}: the column {column!r} {doubt}. Give its scale= as one of {listing(map(repr, SCALES))}",
+        f"{columns.source(frame)}: the column {column!r} {doubt}. Give its scale= as one of "
+        f"{listing(map(repr, SCALES))}",
         options=["scale"],
     )
 
@@ -182,7 +183,7 @@ def _ask_scale(frame: pd.DataFrame, column: Hashable, doubt: str) -> NoReturn:
 def _corpus_size(
     frame: pd.DataFrame, column: Hashable, counts: Doubles, decimal: str | None, spelled: bool
 ) -> float:
-    """What counts are out of: as SUBTLEX's column per million shows it, or their sum if they are a whole corpus."""
+    """What counts are out of: what SUBTLEX's column per million shows, or a whole corpus's sum."""
     subtlex, total = columns.key(column) in SUBTLEX_NAMES, float(counts.sum())
     if subtlex and (rates := columns.find(frame, ["subtlwf", "subtlexwf", "subtlex"])) is not None:
         rate = numerals.parse(frame, rates, decimal)[counts.argmax()]
@@ -192,8 +193,9 @@ def _corpus_size(
     if not (spelled and total) or (not subtlex and len(counts) >= 5000 and counts.max() > 0.01 * total):
         return total or 1
     raise InputError(
-        f"{columns.source(frame)}: the column {column!r} holds counts, and may be an excerpt of its corpus. Give the "
-        f"corpus's number of words with corpus_size= ({SUBTLEX_SIZES if subtlex else f'{total:.0f} if these are all'})",
+        f"{columns.source(frame)}: the column {column!r} holds counts, and may be an excerpt of its corpus. "
+        "Give the corpus's number of words with corpus_size= "
+        f"({SUBTLEX_SIZES if subtlex else f'{total:.0f} if these are all'})",
         options=["corpus_size"],
     )
 
@@ -215,7 +217,7 @@ def from_wordfreq(words: Sequence[str], language: str) -> Frequencies:
     paths = wordfreq.available_languages()
     checks.choice("language", language, sorted(paths))
     # Its own look-up is slow, and gives an unlisted word such as TO-DO the frequency of its parts.
-    keys = [word if word.isascii() else preprocess_text(word, language) for word in words]
+    keys = [word if word.isascii() else preprocess_text(word, cast(Any, language)) for word in words]
     wanted = set(keys)
     known: dict[str, float] = {}
     for centibels, band in enumerate(wordfreq.read_cBpack(paths[language])):

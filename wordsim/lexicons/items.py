@@ -162,7 +162,8 @@ class ResolvedItems:
             for lexicon in (lexicon for lexicon in lexicons if lexicon.stress and None in found):
                 entries = zip(self._words(), phonemes, strict=True)
                 found = [
-                    own or lexicon._stress_of.get(entry) for own, entry in zip(found, entries, strict=True)
+                    own or lexicon._lookup.stress.get(entry)
+                    for own, entry in zip(found, entries, strict=True)
                 ]
             self._kept["stress", known, lexicons] = found
         return self._kept["stress", known, lexicons]
@@ -410,7 +411,9 @@ def resolve_items(
     if isinstance(items, Lexicon) and not choices:
         resolved = ResolvedItems(items.to_frame(), language)
         resolved._lexicon = items
-        resolved._sheets[0].found.update(word=items.words and "word", phonemes=items.phonemes and "phonemes")
+        resolved._sheets[0].found.update(
+            word="word" if items.words else None, phonemes="phonemes" if items.phonemes else None
+        )
         return resolved
     frame = items.to_frame() if isinstance(items, Lexicon) else items
     frame = frame if isinstance(frame, pd.DataFrame) else listed(frame, listed_as)
@@ -436,28 +439,3 @@ def as_lexicon(source: Items | Iterable[str], column: str = "word") -> Lexicon:
     if isinstance(source, Lexicon):
         return source
     return Lexicon.from_frame(source if isinstance(source, pd.DataFrame) else listed(source, column))
-
-
-# TRANSITION
-def as_frame(items: Items, column: str) -> pd.DataFrame:
-    return resolve_items(items, column).frame
-
-
-def spellings(frame: pd.DataFrame) -> list[str]:
-    return ResolvedItems(frame).spellings
-
-
-def pronunciations(frame: pd.DataFrame, inventory: Iterable[str], *lexicons: Lexicon) -> Any:
-    return ResolvedItems(frame).pronunciations(inventory, *lexicons)
-
-
-def with_results(frame: pd.DataFrame, results: Mapping[str, ArrayLike], prefix: str = "") -> pd.DataFrame:
-    return ResolvedItems(frame).with_results(results, prefix)
-
-
-numbers = numerals.numbers
-columns.role = lambda frame, role: ResolvedItems(frame).column(role)
-columns.lower_case = fold_spellings
-import wordsim.lexicons.lexicon as _module  # noqa
-
-_module.as_lexicon = as_lexicon

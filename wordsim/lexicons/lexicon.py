@@ -17,12 +17,14 @@ from wordsim._core.storage import State, fingerprint, stored_array
 from wordsim.errors import InputError
 from wordsim.lexicons import entries
 from wordsim.lexicons.frequencies import are_past_a_million, doubt_of_scale
+from wordsim.lexicons.lookup import Lookup
 from wordsim.phonology import ARPABET, Coded, Pronunciation, encode, syllables
 from wordsim.phonology.english import english_notation
 from wordsim.phonology.matching import matched
 from wordsim.phonology.notation import NOTATIONS, WITHOUT_ALPHABET
+from wordsim.phonology.readings import Readings, with_marks
 from wordsim.phonology.symbols import by_number, checked_lengths
-from wordsim.phonology.transcriptions import Readings, parse, with_marks
+from wordsim.phonology.transcriptions import parse
 from wordsim.tables import choices, column_state, stored_column
 
 FORMS = ("letters", "phonemes")
@@ -118,8 +120,8 @@ class Lexicon:
         -------
         DataFrame
             `word`, `phonemes`, `frequency` and `stress`, as far as it has them, and then its other columns.
-            Where `frequency` could be mistaken, `frequency_per_million` follows, and where the phonemes could,
-            `wordsim_notation`.
+            Where `frequency` could be mistaken, `frequency_per_million` follows, and where the phonemes
+            could, `wordsim_notation`.
         """
         own: dict[str, Any] = {}
         if self.words is not None:
@@ -167,7 +169,7 @@ class Lexicon:
 
     @cached_property
     def fingerprint(self) -> str:
-        """A digest of all that a model can learn from: the spellings, pronunciations, frequencies and stress."""
+        """A digest of all that a model can learn from: spellings, phonemes, frequencies and stress."""
         return fingerprint([self.words, self.phonemes, self.frequencies, *filter(None, [self.stress])])
 
     def matches(self, other: "Lexicon") -> bool:
@@ -220,40 +222,12 @@ class Lexicon:
     @cached_property
     def lookup(self) -> dict[str, Pronunciation | None]:
         """Each spelling's pronunciation, or None where it has several."""
-        phonemes, homographs = self.phonemes or (), self._homographs
-        return {
-            word: None if homographs.get(word) == "phonemes" else phonemes[self._first_rows[word]]
-            for word in (self.words or () if phonemes else ())
-        }
+        pairs = zip(self.words or (), self.phonemes or (), strict=False)
+        return {word: None if word in self._lookup.homographs else phonemes for word, phonemes in pairs}
 
     @cached_property
-    def _first_rows(self) -> dict[str, int]:
-        """Where each spelling that has a pronunciation first stands."""
-        words = self.words if self.words and self.phonemes else ()
-        return dict(zip(words[::-1], range(len(words) - 1, -1, -1), strict=True))
-
-    @cached_property
-    def _homographs(self) -> dict[str, str]:
-        """The spellings whose rows differ in their "phonemes", or else in their "stress"."""
-        found = {}
-        for row, word in enumerate(self.words or ()):
-            if self.phonemes and (first := self._first_rows[word]) != row:
-                if self.phonemes[row] != self.phonemes[first]:
-                    found[word] = "phonemes"
-                elif self.stress and self.stress[row] != self.stress[first]:
-                    found.setdefault(word, "stress")
-        return found
-
-    @cached_property
-    def _stress_of(self) -> dict[tuple[str, Pronunciation | None], str | None]:
-        """The stress of each spelling with each of its pronunciations, or None where its rows differ in it."""
-        found: dict[tuple[str, Pronunciation | None], str | None] = {}
-        for word, phonemes, stress in zip(
-            self.words or (), self.phonemes or (), self.stress or (), strict=False
-        ):
-            if found.setdefault((word, phonemes), stress) != stress:
-                found[word, phonemes] = None
-        return found
+    def _lookup(self) -> Lookup:
+        return Lookup(self.words or () if self.phonemes else (), self.phonemes or (), self.stress)
 
     @cached_property
     def _coded(self) -> dict[str, Coded]:

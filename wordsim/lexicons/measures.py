@@ -30,9 +30,9 @@ def measures(lexicon: Items, *, against: Items | None = None, prefix: str = "") 
     Returns
     -------
     DataFrame
-        The words' own table, and then: from spellings, `letter_count`, `body`, `coltheart_n` and `old20`; from
-        pronunciations, `phoneme_count`, `syllable_count` and `phonological_n`; and from both, the other columns
-        of `word_classes`. `against` adds `in_lexicon` and `lexicon_frequency`, per million.
+        The words' own table, and then: from spellings, `letter_count`, `body`, `coltheart_n` and `old20`;
+        from pronunciations, `phoneme_count`, `syllable_count` and `phonological_n`; and from both, the other
+        columns of `word_classes`. `against` adds `in_lexicon` and `lexicon_frequency`, per million.
 
     Examples
     --------
@@ -41,7 +41,7 @@ def measures(lexicon: Items, *, against: Items | None = None, prefix: str = "") 
     >>> measures(items, against=english())[["word", "in_lexicon", "friends", "syllable_count"]]
        word  in_lexicon  friends  syllable_count
     0  pint        True        0               1
-    1  mave       False       14               1
+    1  mave       False       12               1
     """
     known = as_lexicon(lexicon if against is None else against)
     items = resolve_items(
@@ -92,4 +92,6 @@ def _entries(forms: Any, known: Lexicon, form: str) -> dict[str, Any]:
 def _spread(values: Any, rows: Ints, size: int) -> "pd.Series[Any]":
     """The values of some rows, with the other rows missing."""
     column: pd.Series[Any] = pd.Series(values).set_axis(rows)
-    return column if len(rows) == size else column.convert_dtypes(convert_floating=False).reindex(range(size))
+    if len(rows) < size and column.dtype.kind in "ib":
+        column = column.convert_dtypes()
+    return column.reindex(range(size))

@@ -1,7 +1,7 @@
 """The neighbours of strings in a lexicon, and their edit distances from its words."""
 
 from collections.abc import Collection, Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -104,7 +104,7 @@ def count_neighbors(
         if len(weights) != len(both.word_rows):
             raise InputError(f"weights must have one value for each of the {len(both.word_rows):,} words")
         weights = np.bincount(both.word_rows, weights)
-    totals = np.zeros(len(both.items), np.int64 if weights is None else np.float64)
+    totals: NDArray[Any] = np.zeros(len(both.items), np.int64 if weights is None else np.float64)
     for kind in _checked(kinds):
         for item, word in _pairs(both, kind):
             totals += np.bincount(item, None if weights is None else weights[word], len(totals))

@@ -14,7 +14,6 @@ from wordsim.lexicons.sheets import Choices, with_choices
 from wordsim.tables import columns
 from wordsim.tables.readers import FileOptions, read_table
 
-
 ITEM_OPTIONS = (*Choices.__annotations__, *FileOptions.__annotations__)
 LEXICON_OPTIONS = (*entries.Options.__annotations__, "frequencies", *FileOptions.__annotations__)
 _ON_FREQUENCIES = ("frequency", "scale", "corpus_size")

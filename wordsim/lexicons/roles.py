@@ -59,7 +59,7 @@ def vocabulary(wanted: Iterable[object]) -> Vocabulary:
 
 
 def column_for(frame: pd.DataFrame, role: str, taken: Collection[Hashable] = ()) -> Hashable | None:
-    """The column of "word" or "phonemes" by its name and its contents, if there is one besides those `taken`."""
+    """The column of "word" or "phonemes" by its name and contents, if any is besides those `taken`."""
     labels = [label for label in frame.columns.tolist() if label not in taken]
     for names in NAMES[role]:
         found = [label for label in labels if columns.key(label) in names]
@@ -81,8 +81,9 @@ def column_for(frame: pd.DataFrame, role: str, taken: Collection[Hashable] = ())
         )
         if best > 1 and not all(cells[0].equals(other) for other in cells[1:]):
             raise InputError(
-                f"{columns.source(frame)}: the {WHAT[role]} may be the column {' or '.join(map(repr, found))}. "
-                f"Name the one that is meant with {role}=, when reading the file",
+                f"{columns.source(frame)}: the {WHAT[role]} may be the column "
+                f"{' or '.join(map(repr, found))}. Name the one that is meant with {role}=, when reading "
+                "the file",
                 options=[role],
             )
         return found[0]
@@ -101,11 +102,11 @@ def no_column(frame: pd.DataFrame, *roles: str) -> InputError:
 
 
 def name_columns(frame: pd.DataFrame, given: Mapping[str, object]) -> list[str]:
-    """Labels for a table without a header, by the numbers that the user has `given` and by what columns hold."""
+    """Labels for a table without a header, by the numbers `given` and by what the columns hold."""
     labels = frame.columns.tolist()
     samples = [columns.sample(frame, label, 1000) for label in labels]
     roles = {
-        labels.index(columns.named(frame, number)): role
+        labels.index(str(columns.named(frame, number))): role
         for role, number in given.items()
         if str(number).isdecimal()
     }
@@ -137,7 +138,8 @@ def name_columns(frame: pd.DataFrame, given: Mapping[str, object]) -> list[str]:
     if len(found := assign("word", varied or texts)) > 1:
         raise InputError(
             f"{columns.source(frame)} has no header, and its spellings may be column "
-            f"{' or '.join(str(place + 1) for place in found)}. Give the columns' numbers with word= and phonemes=",
+            f"{' or '.join(str(place + 1) for place in found)}. Give the columns' numbers with word= and "
+            "phonemes=",
             options=["word", "phonemes"],
         )
     forms = [place for place, role in roles.items() if role in NAMES]
@@ -159,7 +161,7 @@ def name_columns(frame: pd.DataFrame, given: Mapping[str, object]) -> list[str]:
 
 
 def _fitness(sample: list[str], role: str) -> int:
-    """0 for numbers and for labels such as yes and no, 1 for blanks, 2 for codes, file names and phonemes, else 3."""
+    """How well cells suit a role: 0 for numbers or yes and no, 1 for blanks, 2 for codes, and else 3."""
     if not sample:
         return 1
     if all(re.fullmatch(r"\d+(\.0)?", cell) for cell in sample):

@@ -71,7 +71,7 @@ class Sheet:
 
 
 def sheets_of(frame: pd.DataFrame) -> list[Sheet]:
-    """The table's sheets. A choice that has been lost for some rows, or for all, is refused and not guessed."""
+    """The table's sheets. A choice that some rows have lost, or all, is refused and not guessed."""
     groups = choices.groups(frame)
     sheets = [Sheet(frame if len(groups) == 1 else frame.iloc[rows], rows, chosen) for rows, chosen in groups]
     # What pandas has kept of the choices only ever words this refusal.
@@ -88,12 +88,13 @@ def sheets_of(frame: pd.DataFrame) -> list[Sheet]:
                 lost = (
                     len(sheets) == 1
                     and option in ("notation", "separator", "digraphs")
-                    and sheet.column("phonemes")
+                    and sheet.column("phonemes") is not None
                 )
             if lost:
                 raise InputError(
-                    f"{columns.place(frame, *sheet.rows.tolist())}: the sheet was read with {option}={value!r}, but "
-                    f"these rows lack the column {choices.PREFIX + option!r}, which records that. Keep it, or fill it in"
+                    f"{columns.place(frame, *sheet.rows.tolist())}: the sheet was read with "
+                    f"{option}={value!r}, but these rows lack the column {choices.PREFIX + option!r}, which "
+                    "records that. Keep it, or fill it in"
                 )
     return sheets
 

@@ -11,8 +11,8 @@ from wordsim.lexicons.lexicon import Lexicon
 from wordsim.lexicons.sheets import Sheet
 from wordsim.phonology import Place, Pronunciation, is_arpabet
 from wordsim.phonology.matching import matched, notation_chooser
+from wordsim.phonology.readings import Readings
 from wordsim.phonology.symbols import checked_lengths
-from wordsim.phonology.transcriptions import Readings
 from wordsim.tables import columns
 
 SEVERAL, UNREADABLE, UNKNOWN = "several pronunciations", "unreadable phonemes", "no known pronunciation"
@@ -40,7 +40,7 @@ def silent(count: int) -> Sounds:
 
 
 def notation_of(known: frozenset[str], lexicons: Sequence[Lexicon]) -> str | None:
-    """The notation of a model's inventory, if it is that of one of the lexicons. The model's own come last."""
+    """The notation of a model's inventory, if a lexicon shows it. The model's own come last."""
     return next(
         (own.notation for own in lexicons[::-1] if own.phonemes and known.issuperset(own.inventory)), None
     )
@@ -96,19 +96,18 @@ def look_up(
     lenient: bool,
 ) -> list[int]:
     """Fill in the sounds of those items whose word a lexicon has, and return the other items."""
-    first, doubtful = lexicon._first_rows, lexicon._homographs
+    lookup = lexicon._lookup
+    first = lookup.first_rows
     found = [item for item in items if words[item] in first]
-    single = [item for item in found if doubtful.get(words[item]) != "phonemes"]
+    single = [item for item in found if words[item] not in lookup.homographs]
     if single:
         rows = [first[words[item]] for item in single]
-        sounds.fill(
-            single, in_lexicon(lexicon, rows, known, lambda *at: place(*map(single.__getitem__, at)), lenient)
-        )
-    for item in (item for item in found if words[item] in doubtful):
+        part = in_lexicon(lexicon, rows, known, lambda *at: place(*map(single.__getitem__, at)), lenient)
+        sounds.fill(single, part)
+    sounds.reasons |= {item: SEVERAL for item in found if words[item] in lookup.homographs}
+    for item in (item for item in single if words[item] in lookup.variably_stressed):
         sounds.stress[item] = None
-        if doubtful[words[item]] == "phonemes":
-            sounds.reasons[item] = SEVERAL
-    return [item for item in items if words[item] not in first] if len(found) < len(items) else []
+    return [item for item in items if words[item] not in first]
 
 
 def _checked(

@@ -18,7 +18,7 @@ from wordsim.phonology.notation import (
     WITHOUT_ALPHABET,
     symbol_table,
 )
-from wordsim.phonology.transcriptions import Readings, UnreadableError
+from wordsim.phonology.readings import Readings, UnreadableError
 
 _CONSONANTS = {letter: letter.upper() for letter in "bdfgklmnprstvwz"} | symbol_table("h HH, j Y, x K")
 _ASCII = _CONSONANTS | symbol_table(
@@ -28,8 +28,8 @@ ENGLISH = {
     "ipa": _CONSONANTS
     | {ipa.replace(TIES[0], ""): symbol for symbol, ipa in ARPABET_IPA.items()}
     | symbol_table(
-        """ə AH, ɐ AH, ɒ AA, a AE, aː AA, o OW, oː AO, oɹ AO R, eː EY, ɨ IH, ᵻ IH, ʉ UW, ᵿ UH, ɚ ER, ɜ ER, ɜɹ ER,
-        ɝɹ ER, əɹ ER, əʊ OW, ʌɪ AY, ɑɪ AY, ɑʊ AW, æʊ AW, oɪ OY, ai AY, au AW, ei EY, ou OW, ɔi OY,
+        """ə AH, ɐ AH, ɒ AA, a AE, aː AA, o OW, oː AO, oɹ AO R, eː EY, ɨ IH, ᵻ IH, ʉ UW, ᵿ UH, ɚ ER, ɜ ER,
+        ɜɹ ER, ɝɹ ER, əɹ ER, əʊ OW, ʌɪ AY, ɑɪ AY, ɑʊ AW, æʊ AW, oɪ OY, ai AY, au AW, ei EY, ou OW, ɔi OY,
         aj AY, ɑj AY, aw AW, ej EY, ɛj EY, ow OW, ɔj OY, oj OY, ij IY, uw UW,
         ɪə IH R, ɛə EH R, eə EH R, ʊə UH R, ɛː EH R, ɪəɹ IH R, ɛəɹ EH R, eəɹ EH R, ʊəɹ UH R, ɛːɹ EH R,
         ɫ L, ɾ T, ʔ T, ʍ W, ʧ CH, ʤ JH, ɦ HH, ɱ M, ɻ R, l̩ AH L, ɫ̩ AH L, m̩ AH M, n̩ AH N, ŋ̩ AH NG, ɹ̩ ER"""

@@ -7,9 +7,10 @@ from functools import cache
 from operator import add
 
 from wordsim.phonology import english
+from wordsim.phonology.cutting import only_split
 from wordsim.phonology.detection import detect, inventory_notation
 from wordsim.phonology.notation import MARKS, NON_SYLLABIC, TIES, WIDER_ARPABET, is_arpabet
-from wordsim.phonology.transcriptions import Readings, UnreadableError, only_split
+from wordsim.phonology.readings import Readings, UnreadableError
 
 # Ways to write one symbol that do not differ in meaning.
 _SAME = str.maketrans("g:’ʼ", "ɡː''", TIES)

@@ -34,7 +34,11 @@ LEXIQUE_VOWELS = frozenset("aeiouyEO@§°12359")
 PRIMARY, SECONDARY, UNSTRESSED, BREAK = MARKS = "\x01", "\x02", "\x03", "\x04"
 
 _NASALS = "ᵐᶬⁿᶯᶮᵑᶰ"
-_MODIFIERS = "\u02b0-\u02c7\u02c9-\u02cb\u02cd-\u02e4\u02ec-\u02ff\u0300-\u035b\u035d-\u0360\u0362-\u036f\u1d2c-\u1d61\u1d9b-\u1dffⁿ⁽⁾'"  # fmt: skip
+# Raised letters, length marks and diacritics, less the marks of stress and the ties.
+_MODIFIERS = (
+    "\u02b0-\u02c7\u02c9-\u02cb\u02cd-\u02e4\u02ec-\u02ff\u1d2c-\u1d61\u1d9b-\u1dffⁿ⁽⁾'"
+    "\u0300-\u035b\u035d-\u0360\u0362-\u036f"
+)
 _TONES = "˥-˩⁰¹²³⁴-⁹⁻0-9↗↘ꜛꜜ"
 _LETTERS = "a-zæðøħŋœβθχǀ-ǃⱱᵻᵿ\u0250-\u02af"
 # A raised nasal before a consonant belongs to that consonant.
@@ -43,10 +47,11 @@ _PRENASAL = f"[{_NASALS}](?=[{_LETTERS}])(?![{''.join(sorted(IPA_VOWELS))}])"
 
 @dataclass(frozen=True)
 class Notation:
-    """How a notation is read. `signs` is a character class, and the other strings are patterns."""
+    """How a notation is read. Its strings, but for the description, are regular expressions."""
 
     description: str
-    signs: str
+    # A sign that is not in the alphabet.
+    stray: str
     # One phoneme of an unspaced transcription is a letter and what follows it.
     letter: str
     following: str
@@ -81,15 +86,15 @@ def _is_plain_vowel(symbol: str) -> bool:
     return is_vowel(symbol.lower()) or symbol[0] in "@{}&^αεηιουωаеёиоуыэюя"
 
 
-_ANY = "^\x00-\x08\x0e-\x1b\x7f\xad\u200c-\u200f\u2060"
+_INVISIBLE = "[\x00-\x08\x0e-\x1b\x7f\xad\u200c-\u200f\u2060]"
 _SYLLABLES = {".": BREAK, "-": BREAK}
 NOTATIONS = {
     "arpabet": Notation(
-        "ARPAbet", "A-Z012", r"\S", "", _SYLLABLES, r"[,;|~/\[\]]| or ", ARPABET_VOWELS.__contains__
+        "ARPAbet", "[^A-Z012]", r"\S", "", _SYLLABLES, r"[,;|~/\[\]]| or ", ARPABET_VOWELS.__contains__
     ),
     "ipa": Notation(
         "IPA",
-        _LETTERS + _MODIFIERS + _TONES + TIES + JOINER,
+        f"[^{_LETTERS}{_MODIFIERS}{_TONES}{TIES}{JOINER}]",
         f"[{_TONES}]+|[{_MODIFIERS}]*[{_LETTERS}]",
         f"(?:[{TIES}{JOINER}][{_LETTERS}]|(?!{_PRENASAL})[{_MODIFIERS}])*",
         {"ˈ": PRIMARY, "ˌ": SECONDARY, "·": BREAK, "‿": BREAK, "‖": BREAK, **_SYLLABLES},
@@ -98,7 +103,7 @@ NOTATIONS = {
     ),
     "disc": Notation(
         "DISC",
-        re.escape("".join(sorted(DISC_VOWELS)) + "pbtdkgNmnlrfvTDszSZjxhwJ_RG+="),
+        f"[^{re.escape(''.join(sorted(DISC_VOWELS)))}pbtdkgNmnlrfvTDszSZjxhwJ_RG+=]",
         r"\S",
         "",
         {"'": PRIMARY, '"': SECONDARY, "-": BREAK},
@@ -107,7 +112,7 @@ NOTATIONS = {
     ),
     "sampa": Notation(
         "SAMPA",
-        r"A-Za-z0-9@{}&?`\\=:~_^<>'",
+        r"[^A-Za-z0-9@{}&?`\\=:~_^<>']",
         r"tS|dZ|[aeO]I|[ao@]U|[A-Za-z0-9@{}&?]",
         r"(?:[`\\=:~']|_\S)*",
         {'"': PRIMARY, "ˈ": PRIMARY, "%": SECONDARY, "$": BREAK, **_SYLLABLES},
@@ -116,7 +121,7 @@ NOTATIONS = {
     ),
     "lexique": Notation(
         "Lexique's code",
-        "aeiouyEO@§°12359jw8pbtdkgfvszSZmnNlRxG",
+        "[^aeiouyEO@§°12359jw8pbtdkgfvszSZmnNlRxG]",
         r"\S",
         "",
         _SYLLABLES,
@@ -124,9 +129,11 @@ NOTATIONS = {
         LEXIQUE_VOWELS.__contains__,
     ),
     "characters": Notation(
-        "one character a phoneme", _ANY, r"\S", "[\u0300-\u036f]*", {}, "[,;]| [|~/] ", _is_plain_vowel
+        "one character a phoneme", _INVISIBLE, r"\S", "[\u0300-\u036f]*", {}, "[,;]| [|~/] ", _is_plain_vowel
     ),
-    "spaced": Notation("symbols between spaces", _ANY, r"\S+", "", {}, r"[,;|]| [~/] ", _is_plain_vowel),
+    "spaced": Notation(
+        "symbols between spaces", _INVISIBLE, r"\S+", "", {}, r"[,;|]| [~/] ", _is_plain_vowel
+    ),
 }
 # These say how a transcription is cut, and nothing of what its symbols mean.
 WITHOUT_ALPHABET = ("characters", "spaced")

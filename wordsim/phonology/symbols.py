@@ -137,12 +137,6 @@ def encode(sequences: Sequence[Sequence[str]], symbols: Sequence[str], place: Pl
     -------
     Coded
     """
-    if place is not None and not callable(place):  # TRANSITION
-        from functools import partial
-
-        from wordsim.tables import columns
-
-        place = partial(columns.place, place)
     offsets = np.zeros(len(sequences) + 1, np.int64)
     np.cumsum(checked_lengths(sequences, place), out=offsets[1:])
     numbers = {symbol: code for code, symbol in enumerate(symbols)}
@@ -166,6 +160,7 @@ def encode(sequences: Sequence[Sequence[str]], symbols: Sequence[str], place: Pl
         raise InputError(
             f"{(place or by_number)(*rows)}: {listing((shown(sequences[row]) for row in rows), 20)} "
             f"{'has' if len(rows) == 1 else 'have'} the unknown {'letter' if letters else 'phoneme'} "
-            f"{listing(map(repr, unknown), 20)}. Use only {listing(symbols, 60)}, or train on a lexicon that has it"
+            f"{listing(map(repr, unknown), 20)}. Use only {listing(symbols, 60)}, or train on a lexicon "
+            "that has it"
         )
     return coded

@@ -29,7 +29,7 @@ def recorded(frame: pd.DataFrame, choices: Mapping[str, str]) -> pd.DataFrame:
 
 
 def groups(frame: pd.DataFrame) -> list[tuple[Ints, dict[str, str]]]:
-    """The rows that were read with the same choices, and those choices. Sheets that were stacked may differ."""
+    """The rows that were read with the same choices, and those choices. Stacked sheets may differ."""
     labels = [label for label in frame.columns.tolist() if is_choice(label)]
     if not labels or len(frame) == 0:
         return [(np.arange(len(frame)), {})]
@@ -46,8 +46,9 @@ def groups(frame: pd.DataFrame) -> list[tuple[Ints, dict[str, str]]]:
             option, text = _option(label), str(value)
             if text and choices.setdefault(option, text) != text:
                 raise InputError(
-                    f"{columns.place(frame, rows[0])}: merged sheets were read with {option}={choices[option]!r} and "
-                    f"with {option}={text!r}. Drop the column {label!r} or its twin"
+                    f"{columns.place(frame, rows[0])}: merged sheets were read with "
+                    f"{option}={choices[option]!r} and with {option}={text!r}. Drop the column {label!r} or "
+                    "its twin"
                 )
         found.append((rows, choices))
     return found

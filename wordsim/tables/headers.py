@@ -18,7 +18,7 @@ COMMENT = re.compile(r"#+( .*[A-Za-z]{3}.*)?")
 
 
 def framed(rows: Rows, source: str, vocabulary: Vocabulary, header: bool | None) -> pd.DataFrame:
-    """The table in a file's rows. What was left out goes into their notes, and the header into their labels."""
+    """The table in a file's rows. What is left out goes into their notes, and the header to their labels."""
     if not rows.cells:
         raise InputError(f"{source} is empty. It needs a row for each word")
     if rows.labels is None:
@@ -81,7 +81,7 @@ class _Top:
                 continue
             entries = [above for above in range(self.comments, row) if not self._is_title(above, row, sure)]
             if entries:
-                # Below entries, one known name is a word like any other, unless those entries read like titles.
+                # Below entries, one known name is a word like any other, unless they read like titles.
                 if found is None and (sure or all(map(self._is_prose, entries))) and len(entries) < 4:
                     self._ask(entries[0], f"a title above the header on line {self.rows.lines[row]}", row)
             elif found is None or not (self._has_numbers(row) or len(known[row]) < len(known[found])):
@@ -148,9 +148,10 @@ class _Top:
         return len(known) < 2 and bool(recurring - set(known if lone else ()))
 
     def _is_narrow(self, row: int) -> bool:
-        """Whether a row has fewer cells than all of the table further down."""
+        """Whether a row ends short of all of the table further down."""
         rest = self.filled[row + 1 :]
-        return self.filled[row] < min(rest[len(rest) // 2 :], default=0) and (
+        end = max(place for place, cell in enumerate(self.cells[row], 1) if cell)
+        return end < min(rest[len(rest) // 2 :], default=0) and (
             self.filled[row] == 1 or not self._has_numbers(row)
         )
 
@@ -206,7 +207,7 @@ def _columns(rows: Rows, source: str, vocabulary: Vocabulary) -> tuple[list[list
 
 
 def _gather_surplus(rows: Rows, source: str, vocabulary: Vocabulary) -> None:
-    """Cells past the header's end stay in its last column, where they cannot have pushed a known one aside."""
+    """Cells past the header's end stay in its last column, if they cannot have pushed a known one aside."""
     last = len(rows.labels or ()) - 1
     known = vocabulary.places(rows.labels or ())
     long = {
@@ -225,7 +226,8 @@ def _gather_surplus(rows: Rows, source: str, vocabulary: Vocabulary) -> None:
         row[last:] = [str(rows.delimiter).join(row[last:])]
     if long:
         warn(
-            f"{source}, line{'s' * (len(long) > 1)} {listing(long)}: the cells past the header's end were kept in its last column"
+            f"{source}, line{'s' * (len(long) > 1)} {listing(long)}: the cells past the header's end were "
+            "kept in its last column"
         )
 
 
@@ -248,8 +250,9 @@ def _align_ends(rows: Rows, source: str) -> None:
 
 def _refuse_long(rows: Rows, source: str, lines: list[int], than: str) -> NoReturn:
     raise InputError(
-        f"{source}, line{'s' * (len(lines) > 1)} {listing(lines)}: more cells than {than}. Put quotes around a "
-        f"cell that holds {rows.delimiter!r}, give every column a name, or give the right delimiter=",
+        f"{source}, line{'s' * (len(lines) > 1)} {listing(lines)}: more cells than {than}. Put quotes "
+        f"around a cell that holds {rows.delimiter!r}, give every column a name, or give the right "
+        "delimiter=",
         options=["delimiter"],
     )
 

@@ -53,7 +53,7 @@ def parse(
 ) -> Doubles:
     """The column's values: NaN where one is missing, and infinite where a cell is no number.
 
-    `whole` says that they are counts, and `semicolons` that their file is of the kind that has decimal commas.
+    `whole` says that they are counts, and `semicolons` that their kind of file has decimal commas.
     """
     if decimal is not None:
         checks.choice("decimal", decimal, PATTERNS)

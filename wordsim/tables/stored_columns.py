@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_object_dtype
 
 from wordsim._core.storage import State
 from wordsim.errors import InputError
@@ -56,12 +57,12 @@ def column_state(name: object, column: "pd.Series[Any]") -> State:
         state = {"name": _stored(name), **_state(column)}
         back = stored_column(state)
         if back.dtype == column.dtype and (
-            column.dtype == object or back.equals(column.reset_index(drop=True))
+            is_object_dtype(column) or back.equals(column.reset_index(drop=True))
         ):
             return state
     raise InputError(
-        f"the column {name!r} cannot be stored, since values of its kind ({column.dtype}) would not come back "
-        "as they are. Turn it into text or numbers, or drop it"
+        f"the column {name!r} cannot be stored, since values of its kind ({column.dtype}) would not come "
+        "back as they are. Turn it into text or numbers, or drop it"
     )
 
 
@@ -98,7 +99,7 @@ def _state(column: "pd.Series[Any]") -> State:
         return {"dtype": "category", "values": codes, "categories": categories, "ordered": column.cat.ordered}
     if isinstance(dtype, np.dtype) and dtype.kind in "biuf":
         return {"dtype": str(dtype), "values": column.to_numpy()}
-    if dtype == object:
+    if is_object_dtype(dtype):
         return {"dtype": "object", "values": list(map(_stored, column.tolist()))}
     # Text gives a zone's offset only to the minute.
     column = column.dt.tz_convert("UTC") if isinstance(dtype, pd.DatetimeTZDtype) else column
@@ -112,11 +113,13 @@ def _state(column: "pd.Series[Any]") -> State:
 def _typed(values: Any, dtype: str) -> "pd.Series[Any]":
     column: pd.Series[Any]
     if interval := re.fullmatch(r"interval\[(.+), (\w+)\]", dtype):
+        subtype: Any = interval[1]
+        closed: Any = interval[2]
         ends = [text[1:-1].split(", ") if text else [None, None] for text in values]
         left, right = (
-            pd.Series([pair[side] for pair in ends], dtype=object).astype(interval[1]) for side in (0, 1)
+            pd.Series([pair[side] for pair in ends], dtype=object).astype(subtype) for side in (0, 1)
         )
-        column = pd.Series(pd.arrays.IntervalArray.from_arrays(left, right, interval[2]))
+        column = pd.Series(pd.arrays.IntervalArray.from_arrays(left, right, closed))
     else:
         column = pd.Series(values, dtype=dtype)
     return column

@@ -74,8 +74,8 @@ def _check_extent(data: bytes, source: str) -> None:
             columns, rows = (_ods_extent if name == "content.xml" else _xlsx_extent)(archive.read(name))
             if columns * rows > MOST_CELLS:
                 raise InputError(
-                    f"{source} has cells as far as column {columns:,} and row {rows:,}, which is past the limit of "
-                    f"{MOST_CELLS:,} cells. Delete what lies outside the table, or save it as .csv"
+                    f"{source} has cells as far as column {columns:,} and row {rows:,}, which is past the "
+                    f"limit of {MOST_CELLS:,} cells. Delete what lies outside the table, or save it as .csv"
                 )
 
 
