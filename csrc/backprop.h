@@ -6,7 +6,7 @@
 #define TILE 32
 
 /* Rows are fetched this many senders ahead, so a list of senders has as many spare entries. */
-#define AHEAD 6
+#define AHEAD 8
 
 /* A sending unit that is active on this trial, and its row of weights w and changes v. */
 typedef struct {

@@ -5,6 +5,13 @@
 #define TILE_VECTORS (TILE / LANES)
 #define LINE 16 /* floats in a cache line */
 
+/* With AVX-512 a row of a tile is so short that four at a time are a tenth faster. With AVX2 they are slower. */
+#if defined(TARGET_AVX512) && defined(__GNUC__)
+#define UNROLL_SENDERS _Pragma("GCC unroll 4")
+#else
+#define UNROLL_SENDERS
+#endif
+
 INLINE void propagate_block(Matrix m, const Sender *senders, int count, float *activations, int column,
                             int has_removals, int n) {
     vf sums[BLOCK];
@@ -15,8 +22,8 @@ INLINE void propagate_block(Matrix m, const Sender *senders, int count, float *a
         vf activation = vf_set(sender->activation), coast = vf_set(sender->coast), decay = vf_set(sender->decay);
         vf pending_input = vf_set(sender->pending_input);
         UNROLL for (int i = 0; i < n * LANES; i += LINE) {
-            prefetch(coming + i + LINE / 2);
-            prefetch(coming + i + LINE / 2 + m.plane_stride);
+            prefetch(coming + i);
+            prefetch(coming + i + m.plane_stride);
         }
         UNROLL for (int i = 0; i < n; i++) {
             vf delta = vf_load(pending_deltas + i * LANES);
@@ -87,7 +94,7 @@ INLINE void learn_tiles(Matrix m, const Sender *senders, int count, Lesson lesso
     for (int k = 0; k < count; k++) send_forward(tile, senders + k, net);
     for (; column + TILE < m.columns; column += TILE, tile += m.tile_stride) {
         tile_deltas(lesson, column, net, deltas);
-        for (ptrdiff_t k = 0; k < count; k++) {
+        UNROLL_SENDERS for (ptrdiff_t k = 0; k < count; k++) {
             const Sender *sender = senders + k;
             send_forward(tile + m.tile_stride, sender, net);
             send_back(tile, sender, deltas, sums + k * SUM_LANES, has_removals);

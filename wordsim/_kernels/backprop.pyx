@@ -186,7 +186,8 @@ cdef class BackpropTrainer(Trainer):
         super().__init__(network.momentum, counts)
         hidden, output = network.layers["hidden"], network.layers["output"]
         self.vector = <const BackpropRoutines *>routines().backprop
-        self.hidden, self.output = self.add_layer(hidden, 0, True), self.add_layer(output, TILE, True)
+        self.hidden = self.add_layer(hidden, round_up(hidden.columns, routines().lanes), True)
+        self.output = self.add_layer(output, TILE, True)
         self.inputs, self.targets = Patterns(examples.inputs), Patterns(examples.targets, *examples.levels)
         self.weight_decay, self.noise, self.noise_key = network.weight_decay, network.output_noise, noise_key
         self.support, self.support_epochs = examples.support, examples.support_epochs
@@ -199,7 +200,7 @@ cdef class BackpropTrainer(Trainer):
         self.pattern, self.rates = self.memory.floats(widest), self.memory.floats(widest)
         self.activations, self.errors = self.memory.floats(units), self.memory.floats(units)
         self.sums = self.memory.floats(units * SUM_LANES)
-        self.past_deltas = self.memory.floats((LONGEST_IDLE + 1) * self.hidden.matrix.row_stride)
+        self.past_deltas = self.memory.floats((LONGEST_IDLE + 1) * self.hidden.matrix.tile_width)
         self.past_inputs = self.memory.floats(widest)
         if self.support is not None:
             self.extra_input = self.memory.floats(widest)
@@ -229,11 +230,11 @@ cdef class BackpropTrainer(Trainer):
         cdef Sender *senders = self.senders
         cdef float *past_inputs = self.past_inputs
         cdef const float *past_deltas = self.past_deltas
-        cdef Py_ssize_t k, row, stride = self.hidden.matrix.row_stride
+        cdef Py_ssize_t k, row, stride = self.hidden.matrix.row_stride, width = self.hidden.matrix.tile_width
         cdef Lag lag
         for k in range(count):
             row = rows[k]
-            senders[k].pending_deltas = past_deltas + self.hidden.updated[row] * stride
+            senders[k].pending_deltas = past_deltas + self.hidden.updated[row] * width
             senders[k].pending_input, past_inputs[row] = past_inputs[row], values[k]
             lag = self.lag_into_trial(self.hidden, row)
             senders[k].offset, senders[k].activation = row * stride, values[k]
@@ -257,11 +258,11 @@ cdef class BackpropTrainer(Trainer):
             self.senders[count + k].offset = self.senders[k].offset + next_block
 
     cdef void catch_all_up(self) noexcept nogil:
-        cdef Py_ssize_t row, stride = self.hidden.matrix.row_stride
+        cdef Py_ssize_t row, stride = self.hidden.matrix.row_stride, width = self.hidden.matrix.tile_width
         cdef const float *deltas
         cdef Lag lag
         for row in range(self.hidden.matrix.rows):
-            deltas = self.past_deltas + self.hidden.updated[row] * stride
+            deltas = self.past_deltas + self.hidden.updated[row] * width
             lag = self.lag_between_trials(self.hidden, row)
             self.senders[row] = Sender(row * stride, 0, lag.coast, lag.decay, self.past_inputs[row], deltas)
             self.past_inputs[row] = 0
@@ -281,7 +282,7 @@ cdef class BackpropTrainer(Trainer):
     cdef void learn(self, int64_t item) noexcept nogil:
         cdef int k, units = self.hidden.matrix.columns
         cdef float activation
-        cdef float *deltas = self.past_deltas + (self.now + 1) * self.hidden.matrix.row_stride
+        cdef float *deltas = self.past_deltas + (self.now + 1) * self.hidden.matrix.tile_width
 
         self.inputs.find_active(item, self.active)
         self.list_inputs(self.active.rows, self.active.values, self.active.count)
