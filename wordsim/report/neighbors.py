@@ -9,8 +9,9 @@ from matplotlib.patches import Patch
 from wordsim.errors import InputError
 from wordsim.neighbors.toy_networks import PARAMETERS, THRESHOLD
 from wordsim.report.layout import Chapter, Panel, Section
-from wordsim.report.plots import plot_lines, require
-from wordsim.report.style import BLUE, GREEN, GREY, RED, prepared, with_legend
+from wordsim.report.plots import plot_bars, plot_comparison, plot_lines, require
+from wordsim.report.style import BLUE, GREEN, GREY, PEOPLE_MARK, RED, prepared, with_legend, with_second_axis
+from wordsim.studies.neighbors.materials import ONE_REPLACED
 
 CITATION = (
     "Chen, Q., & Mirman, D. (2012). Competition and cooperation among similar representations: Toward a "
@@ -18,6 +19,13 @@ CITATION = (
 )
 CHANGE = "← help     change in cycles     harm →"
 OUTCOMES = {"survives": BLUE, "reverses": RED, "no response": "#DDDDDD"}
+PREDICTORS = {
+    "neighbors": "neighbours\n(a doubling)",
+    "frequent_neighbor": "a commoner\nneighbour",
+    "transposed_neighbor": "a transposed\nneighbour",
+    "clustering": "clustered\nneighbours",
+    "distant_neighbors": "distant ones\n(a doubling)",
+}
 # Each effect's title, and what its test and control are.
 EFFECTS = {
     "visual": ("Written recognition", "dense", "lone"),
@@ -171,13 +179,43 @@ def _outcome_map(joint_sample: pd.DataFrame, ax: Axes) -> Axes:
 
 
 def _real_effects(effects: pd.DataFrame, ax: Axes) -> Axes:
-    prepared(ax, "Change in cycles")
-    places = np.arange(len(effects))
-    ax.errorbar(effects.slope, places, xerr=effects.high - effects.slope, fmt="o")
-    ax.set_yticks(places, effects.task + ": " + effects.predictor, fontsize="small")
+    """The network's slopes, and people's on an axis of their own with the same zero."""
+    prepared(ax, "Change in cycles", "", f"{effects.task.iloc[0].capitalize()} task")
+    places, reach = np.arange(len(effects)), 1.15 * effects[["low", "high"]].abs().to_numpy().max()
+    ax.barh(places, effects.predicted_sign * reach, 0.8, color="0.93", label="as predicted")
+    ax.errorbar(
+        effects.cycles, places, xerr=effects.high - effects.cycles, fmt="o", color=BLUE, label="network"
+    )
+    if effects.people_ms.notna().any():
+        scale = 1.15 * effects[["people_low", "people_high"]].abs().max(axis=None) / reach
+        margins = (effects.people_high - effects.people_ms) / scale
+        ax.errorbar(effects.people_ms / scale, places + 0.22, xerr=margins, label="people", **PEOPLE_MARK)
+        with_second_axis(ax, "top", scale, "People (ms)")
+    ax.set_yticks(places, effects.predictor.map(PREDICTORS))
     ax.axvline(0, color="black", linewidth=0.8)
-    ax.invert_yaxis()
-    return ax
+    ax.set(xlim=(-reach, reach), ylim=(len(effects) + 0.2, -0.5))
+    return with_legend(ax, ncols=2, loc="lower center")
+
+
+def _frequency(words: pd.DataFrame, ax: Axes) -> Axes:
+    """The time to accept a word, by its frequency and length."""
+    table = words.assign(
+        zipf=np.log10(1000 * words.frequency.clip(lower=0.1)).round(),
+        letters=pd.cut(words.length, [0, 5, 8, np.inf], labels=["up to 5 letters", "6 to 8", "9 or more"]),
+    )
+    return plot_lines(table.sort_values("length"), "zipf", "cycles", "Time to say “word”", "letters", ax=ax)
+
+
+def _uniqueness(words: pd.DataFrame, ax: Axes) -> Axes:
+    table = words.sort_values("length").assign(length=lambda rows: rows.length.astype(str) + " phonemes")
+    return plot_lines(table, "uniqueness", "cycles", "Spoken words", "length", ax=ax)
+
+
+def _by_neighbors(items: pd.DataFrame, y: str, title: str, *, ax: Axes) -> Axes:
+    table = items.sort_values("length").assign(
+        neighbours=items.neighbors.clip(upper=3), length=items.length.astype(str) + " letters"
+    )
+    return plot_lines(table, "neighbours", y, title, "length", ax=ax)
 
 
 def _density(words: pd.DataFrame, ax: Axes) -> Axes:
@@ -223,21 +261,55 @@ PAPERS_NETWORK = Chapter(
     ),
 )
 LEXICAL_NETWORK = Chapter(
-    "Recognising words among thousands",
-    "The same mechanism in a whole vocabulary.",
+    "Deciding, being primed and listening",
+    "wordsim's lexical network puts that competition among the tens of thousands of words of a real "
+    "vocabulary. It decides whether a string is a word, is swayed by a briefly flashed prime, and follows "
+    "speech as it unfolds. In the picture it hears a word such as BEAKER: its cohort BEETLE competes first, "
+    "and its rhyme SPEAKER later.",
     "visual_world",
     Section(
         "real size",
         "The paper's predictions at real size",
-        "Effects with length and frequency controlled, and intervals over words.",
-        Panel("real_effects", "real_effects", _real_effects),
+        "Effects with length and frequency controlled, and intervals over words. Where your sheets give "
+        "people's times, the same regression on them stands beside each.",
+        Panel("real_effects", "real_effects", _real_effects, each="task"),
         Panel("density", "words", _density),
+    ),
+    Section(
+        "decisions",
+        "Lexical decision",
+        "The defaults were fitted to French accuracy and decision times, so neither accuracy, nor the "
+        "effects of frequency and length, nor a fit to your times is counted as a finding. Intervals are "
+        "over items.",
+        Panel("frequency", "words", _frequency, task="written"),
+        Panel("nonwords", "nonwords", plot_bars, "kind", "cycles", "Time to say “nonword”"),
+        Panel("nonword_neighbors", "nonwords", _by_neighbors, "cycles", "Nonwords", kind=ONE_REPLACED),
+        Panel("fit", "fits", plot_comparison, each="sheet"),
+    ),
+    Section(
+        "priming",
+        "Masked priming",
+        "The cycles that a prime saves, against an unrelated one. The order of the kinds of prime was "
+        "fitted to people's, and is not counted. Intervals are over words.",
+        Panel("priming", "priming", plot_bars, "kind", "priming", "By the prime's duration", "duration"),
+        Panel(
+            "priming_neighbors",
+            "priming",
+            _by_neighbors,
+            "priming",
+            "One letter replaced",
+            kind=ONE_REPLACED,
+            duration="usual",
+        ),
     ),
     Section(
         "listening",
         "Listening",
-        "Mean activations of a display's words.",
+        "People's looks to the cohort peak first and highest (at about 0.18), and those to the rhyme later "
+        "and lower (0.10), in Allopenna, Magnuson and Tanenhaus (1998). The defaults were fitted to that "
+        "shape, so it is not counted.",
         Panel("visual_world", "visual_world", plot_time_courses),
+        Panel("uniqueness", "words", _uniqueness, task="spoken", length=[5, 6, 7]),
     ),
 )
 CHAPTERS = [PAPERS_NETWORK, LEXICAL_NETWORK]

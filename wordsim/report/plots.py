@@ -41,6 +41,9 @@ LABELS = {
     "residual_cycles": "Cycles, relative to like words",
     "share": "Share lost",
     "slope": "Bits a symbol for one SD",
+    "priming": "Cycles saved",
+    "uniqueness": "Phoneme at which it parts from all other words",
+    "zipf": "Frequency (log₁₀ per billion words)",
     "surprisal": "Surprisal (bits)",
 }
 # Columns of others' values, which are marked beside our bars.

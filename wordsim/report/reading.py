@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from wordsim._core import checks
 from wordsim.report.layout import Chapter, Panel, Section
 from wordsim.report.plots import plot_bars, plot_comparison, plot_lines, require
-from wordsim.report.style import COLORS, PAPER_MARK, plain, prepared, with_legend
+from wordsim.report.style import COLORS, PAPER_MARK, plain, prepared, with_legend, with_second_axis
 from wordsim.studies.reading.design import STANDARD
 from wordsim.studies.reading.experiments import ERROR
 from wordsim.studies.reading.published import MS_PER_ERROR, REPETITION
@@ -80,8 +80,7 @@ def _word_effects(effects: pd.DataFrame, title: str, x: str = "contrast", *, ax:
         _named(effects).assign(people=effects.people_ms / MS_PER_ERROR), x, "effect", title, "band", ax=ax
     )
     if effects.people_ms.notna().any():
-        scale = (lambda error: np.multiply(error, MS_PER_ERROR), lambda ms: np.divide(ms, MS_PER_ERROR))
-        ax.secondary_yaxis("right", functions=scale).set_ylabel("People (ms)")
+        with_second_axis(ax, "right", MS_PER_ERROR, "People (ms)")
     return ax
 
 

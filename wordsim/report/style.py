@@ -1,8 +1,9 @@
 """The look that all plots share."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Literal
 
+import numpy as np
 from matplotlib.axes import Axes
 
 # Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
@@ -45,6 +46,13 @@ def with_legend(ax: Axes, handles: Sequence[Any] = (), labels: Sequence[object] 
             **options,
         )
     return ax
+
+
+def with_second_axis(ax: Axes, side: Literal["top", "right"], scale: float, label: str) -> None:
+    """Add an axis on which one unit of the main axis reads as `scale`."""
+    add = ax.secondary_xaxis if side == "top" else ax.secondary_yaxis
+    second = add(side, functions=(lambda x: np.multiply(x, scale), lambda x: np.divide(x, scale)))  # type: ignore[arg-type]
+    (second.xaxis if side == "top" else second.yaxis).set_label_text(label)
 
 
 def plain(text: object) -> str:

@@ -23,6 +23,8 @@ def residuals(table: pd.DataFrame, column: str, controls: Sequence[str]) -> Doub
 
 def slope(table: pd.DataFrame, outcome: str, predictor: str, controls: Sequence[str]) -> Estimate:
     """The least-squares slope, and its heteroscedasticity-consistent 95% interval over words."""
+    if table.empty:
+        return Estimate()
     table = table.dropna(subset=[outcome, predictor, *controls])
     if len(table) < 30 + table["length"].nunique():
         return Estimate()

@@ -7,7 +7,9 @@ import pandas as pd
 
 from wordsim.neighbors.toy_networks import TABLE_A1
 from wordsim.studies.findings import Claim, Claims, Estimate, exactly, mean_of
-from wordsim.studies.neighbors.experiments import EFFECTS, NOISE
+from wordsim.studies.neighbors.experiments import EFFECTS, IDENTICAL, NOISE
+from wordsim.studies.neighbors.materials import ONE_REPLACED, SWAPPED, TWO_REPLACED
+from wordsim.studies.regression import slope
 from wordsim.studies.results import Tables
 
 TABLE_ONE = {
@@ -34,7 +36,7 @@ def claims(tables: Tables) -> Iterator[tuple[str, Claim]]:
     return ((topic, claim) for topic, claims_of in TOPICS.items() for claim in claims_of(tables))
 
 
-def _signed(text: str, measure: str, estimate: Estimate, sign: int) -> Claim:
+def _signed(text: str, measure: str, estimate: Estimate, sign: float) -> Claim:
     return Claim(text, measure, estimate, above=0) if sign > 0 else Claim(text, measure, estimate, below=0)
 
 
@@ -127,13 +129,25 @@ def _robustness(tables: Tables) -> Claims:
 
 
 def _real_size(tables: Tables) -> Claims:
+    agreements = []
     for effect in EFFECTS:
-        rows = tables.rows("real_effects", task=effect.task, predictor=effect.label)
-        estimate = Estimate(*rows[["slope", "low", "high"]].iloc[0]) if len(rows) else Estimate()
-        measure = UNITS.get(effect.predictor, "cycles for each doubling")
-        yield replace(
-            _signed(f"In a real lexicon, {effect.claim}", measure, estimate, effect.sign), source="prediction"
+        text, measure = (
+            f"In a real lexicon, {effect.claim}",
+            UNITS.get(effect.predictor, "cycles for each doubling"),
         )
+        claim = replace(_signed(text, measure, Estimate(), effect.sign), source="prediction")
+        for row in tables.rows("real_effects", task=effect.task, predictor=effect.predictor).to_dict(
+            "records"
+        ):
+            claim = replace(
+                claim, estimate=Estimate(row["cycles"], row["low"], row["high"]), people_ms=row["people_ms"]
+            )
+            if row["people_low"] * row["people_high"] > 0:
+                text = f"The network agrees with people in {row['sheet']} on whether {effect.claim}"
+                agreement = _signed(text, measure, claim.estimate, row["people_ms"])
+                agreements.append(replace(agreement, source="ours", people_ms=claim.people_ms))
+        yield claim
+    yield from agreements
     yield Claim(
         "In a real lexicon, with noise, neighbours make production less error-prone",
         f"percentage points of errors for each doubling, with noise of {NOISE}",
@@ -143,9 +157,69 @@ def _real_size(tables: Tables) -> Claims:
     )
 
 
+def _decisions(tables: Tables) -> Claims:
+    yield Claim(
+        "Nonwords with many neighbours take longer to reject",
+        "cycles for each doubling, length controlled, over nonwords with one letter replaced",
+        slope(tables.rows("nonwords", kind=ONE_REPLACED), "cycles", "neighbors", []),
+        above=0,
+        source="ours",
+    )
+    swapped, replaced = (
+        _by_word(tables, "nonwords", "cycles", kind=kind) for kind in (SWAPPED, TWO_REPLACED)
+    )
+    yield Claim(
+        "A word with two letters swapped takes longer to reject than one with those two replaced",
+        "cycles, swapped minus replaced, over pairs that are both rejected",
+        mean_of(swapped - replaced),
+        above=0,
+        source="ours",
+    )
+
+
+def _priming(tables: Tables) -> Claims:
+    yield Claim(
+        "A nonword neighbour primes a word less when the word has many neighbours",
+        "cycles of priming for each doubling, length and frequency controlled, over words",
+        slope(
+            tables.rows("priming", kind=ONE_REPLACED, duration="usual"), "priming", "neighbors", ["frequency"]
+        ),
+        below=0,
+        source="ours",
+    )
+    usual, halved = (
+        _by_word(tables, "priming", "priming", kind=IDENTICAL, duration=name) for name in ("usual", "halved")
+    )
+    yield Claim(
+        "A word primes itself more when the prime lasts longer",
+        "cycles of priming, at the usual duration minus at half of it, over words",
+        mean_of(usual - halved),
+        above=0,
+        source="ours",
+    )
+
+
+def _listening(tables: Tables) -> Claims:
+    yield Claim(
+        "A spoken word is recognised later, the later it parts from all other words",
+        "cycles for each phoneme to that point, length, frequency and neighbours controlled, over words",
+        slope(tables.rows("words", task="spoken"), "cycles", "uniqueness", ["frequency", "neighbors"]),
+        above=0,
+        source="ours",
+    )
+
+
+def _by_word(tables: Tables, name: str, column: str, **wanted: str) -> "pd.Series[float]":
+    """A column in the order of the words that the items were made from, which is the same for every kind."""
+    return tables.rows(name, **wanted).get(column, pd.Series(dtype=float)).reset_index(drop=True)
+
+
 TOPICS = {
     "simulations": _simulations,
     "principle": _principle,
     "robustness": _robustness,
     "real size": _real_size,
+    "decisions": _decisions,
+    "priming": _priming,
+    "listening": _listening,
 }

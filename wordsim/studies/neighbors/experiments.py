@@ -6,16 +6,26 @@ import numpy as np
 import pandas as pd
 
 from wordsim.errors import InputError
-from wordsim.lexicons import Lexicon
-from wordsim.neighbors import LexicalNetwork
-from wordsim.studies.neighbors.materials import DISPLAYS, Vocabulary, sample
+from wordsim.lexicons import coltheart_n
+from wordsim.people import compare
+from wordsim.studies.findings import Estimate
+from wordsim.studies.neighbors.materials import (
+    ALTERATIONS,
+    DISPLAYS,
+    UNRELATED,
+    Vocabulary,
+    altered_words,
+    sample,
+)
 from wordsim.studies.regression import residuals, slope
 from wordsim.studies.runner import Outcome, labelled
+from wordsim.studies.times import TimedWords
 from wordsim.tables import columns
 
 NOISE = 0.2
 # The most words that each task tries.
-MOST_WORDS = {"written": 40_000, "spoken": 3000, "production": 8000, "noise": 1500}
+MOST_WORDS = {"written": 40_000, "spoken": 6000, "production": 8000, "noise": 1500, "altered": 2500}
+IDENTICAL = "the word itself"
 
 
 class Effect(NamedTuple):
@@ -23,81 +33,121 @@ class Effect(NamedTuple):
 
     task: str
     predictor: str
-    label: str
     sign: int
     claim: str
 
 
 EFFECTS = (
-    Effect("written", "frequency", "frequency", -1, "frequent written words are recognised sooner"),
-    Effect("written", "neighbors", "neighbours", -1, "neighbours speed written word recognition"),
-    Effect(
-        "written", "frequent_neighbor", "commoner neighbour", 1, "a more frequent neighbour slows reading"
-    ),
-    Effect(
-        "written",
-        "transposed_neighbor",
-        "transposed neighbour",
-        1,
-        "a transposed-letter neighbour slows reading",
-    ),
-    Effect("spoken", "neighbors", "neighbours", 1, "neighbours slow spoken word recognition"),
-    Effect("spoken", "clustering", "clustering", 1, "clustered neighbours slow listening more"),
-    Effect("spoken", "distant_neighbors", "distant neighbours", -1, "distant neighbours speed listening"),
-    Effect("production", "neighbors", "neighbours", -1, "neighbours speed word production"),
+    Effect("written", "neighbors", -1, "neighbours speed written word recognition"),
+    Effect("written", "frequent_neighbor", 1, "a more frequent neighbour slows reading"),
+    Effect("written", "transposed_neighbor", 1, "a transposed-letter neighbour slows reading"),
+    Effect("spoken", "neighbors", 1, "neighbours slow spoken word recognition"),
+    Effect("spoken", "clustering", 1, "clustered neighbours slow listening more"),
+    Effect("spoken", "distant_neighbors", -1, "distant neighbours speed listening"),
+    Effect("production", "neighbors", -1, "neighbours speed word production"),
 )
 
 
-def real_size(vocabulary: Vocabulary, task: str) -> Outcome:
-    """The task on a sample of the lexicon's words, and each predictor's effect on its times."""
-    words = _timed(vocabulary, task, sample(vocabulary.words, MOST_WORDS[task], task))
+def real_size(vocabulary: Vocabulary, task: str, people: TimedWords | None = None) -> Outcome:
+    """Each predictor's effect in a task. With people's times, both regressions are on their words."""
+    if people is None:
+        words = sample(vocabulary.words, MOST_WORDS[task], task)
+    else:
+        times = people.table[["word", "rt_ms"]]
+        if task == "spoken":
+            sounds = [" ".join(vocabulary.lexicon.lookup[word] or ()) for word in times.word]
+            times = times.assign(phonemes=sounds).groupby("phonemes", as_index=False)[["rt_ms"]].mean()
+        words = vocabulary.words.merge(times)
+    network = vocabulary.network
+    respond = {"written": network.decide, "spoken": network.recognize, "production": network.produce}[task]
+    words = _with_times(words, respond(words.filter(["word", "phonemes"])))
     right = words.dropna(subset="cycles")
     words["residual_cycles"] = pd.Series(residuals(right, "cycles", ["frequency"]), right.index)
-    return labelled({"words": words, "real_effects": _effects(words, task, "cycles")}, task=task)
+    effects = pd.DataFrame([_effect(right, effect) for effect in EFFECTS if effect.task == task])
+    return labelled(
+        {
+            "words": words,
+            "real_effects": effects.dropna(subset="cycles").assign(sheet=people.name if people else ""),
+        },
+        task=task,
+    )
+
+
+def against_times(vocabulary: Vocabulary, people: TimedWords) -> Outcome:
+    """The network's decisions against a sheet's times, beside the plain regression."""
+    return labelled(
+        {"fits": compare({"network": vocabulary.network}, people.table, "rt_ms")}, sheet=people.name
+    )
+
+
+def nonwords_and_primes(vocabulary: Vocabulary) -> Outcome:
+    """Altered words are decided on as nonwords, and serve as masked primes for the words that they came from."""
+    network, words = vocabulary.network, altered_words(vocabulary, MOST_WORDS["altered"])
+    nonwords = words.rename(columns={"word": "made_from"}).melt(
+        ["made_from", "length"], ALTERATIONS, "kind", "word"
+    )
+    nonwords["neighbors"] = coltheart_n(nonwords.word.tolist(), vocabulary.lexicon, form="letters")
+    trials = words.assign(**{IDENTICAL: words.word})
+    trials = trials.melt(
+        ["word", "length", "frequency", "neighbors"], [IDENTICAL, *ALTERATIONS], "kind", "prime"
+    )
+    priming, usual = [], network.settings["prime_cycles"]
+    for duration, cycles in (("usual", usual), ("halved", max(usual // 2, 1))):
+        timed = _with_times(
+            trials, network.decide(trials[["word", "prime"]], prime="prime", prime_cycles=cycles)
+        )
+        unrelated = timed[timed.kind == UNRELATED].set_index("word").cycles
+        timed = timed.assign(duration=duration, priming=timed.word.map(unrelated) - timed.cycles)
+        priming.append(timed[timed.kind != UNRELATED])
+    return {
+        "nonwords": _with_times(nonwords, network.decide(nonwords[["word"]])),
+        "priming": pd.concat(priming),
+    }
 
 
 def noisy_production(vocabulary: Vocabulary, seed: int) -> Outcome:
     """The effect of neighbours on the chance that a word is produced wrongly or not at all."""
     words = sample(vocabulary.words, MOST_WORDS["noise"], "noise")
-    network = LexicalNetwork(vocabulary.lexicon, "phonemes", noise=NOISE, seed=seed)
+    network = vocabulary.network.with_parameters(noise=NOISE, seed=seed)
     wrong = 100.0 * ~network.produce(words.filter(["word", "phonemes"])).correct.to_numpy(bool)
     effect = slope(words.assign(wrong=wrong), "wrong", "neighbors", ["frequency"]).value
     return {"noisy_production": pd.DataFrame({"percent_wrong": [wrong.mean()], "effect": [effect]})}
 
 
-def visual_world(lexicon: Lexicon) -> Outcome:
+def visual_world(vocabulary: Vocabulary) -> Outcome:
     """The activations of each display's words as its target is heard."""
-    known = DISPLAYS[DISPLAYS.map(lambda word: bool(lexicon.lookup.get(word))).all(axis=1)]
+    known = DISPLAYS[DISPLAYS.map(lambda word: bool(vocabulary.lexicon.lookup.get(word))).all(axis=1)]
     if known.empty:
         raise InputError("the lexicon lacks their words")
-    return {"visual_world": LexicalNetwork(lexicon, "phonemes", spread=0.8).visual_world(known)}
+    return {"visual_world": vocabulary.network.visual_world(known)}
 
 
-def own_sheet(lexicon: Lexicon, name: str, sheet: pd.DataFrame) -> Outcome:
+def own_sheet(written: Vocabulary, spoken: Vocabulary, name: str, sheet: pd.DataFrame) -> Outcome:
     """Displays are heard, and other lists of words are read."""
     target, *others = (columns.find(sheet, [role]) is not None for role in DISPLAYS.columns)
     if target and any(others):
-        return {f"stimuli_{name}": LexicalNetwork(lexicon, "phonemes", spread=0.8).visual_world(sheet)}
-    return {f"stimuli_{name}": LexicalNetwork(lexicon).recognize(sheet, prefix="model_")}
+        return {f"stimuli_{name}": spoken.network.visual_world(sheet)}
+    table = written.network.activity(written.network.recognize(sheet, prefix="model_"), prefix="model_")
+    return {f"stimuli_{name}": written.network.decide(table, prefix="decision_")}
 
 
-def _timed(vocabulary: Vocabulary, task: str, words: pd.DataFrame) -> pd.DataFrame:
-    """The words with their results. An error has no `cycles`."""
-    network = LexicalNetwork(vocabulary.lexicon, vocabulary.form)
-    respond = network.produce if task == "production" else network.recognize
-    results = respond(words.filter(["word", "phonemes"]))
-    correct = results.correct.to_numpy(bool)
-    return words.assign(correct=correct, cycles=np.where(correct, results.cycles, np.nan))
+def _with_times(items: pd.DataFrame, results: pd.DataFrame) -> pd.DataFrame:
+    """The items with the network's results. An error has no `cycles`."""
+    correct = results.correct.to_numpy(bool, na_value=False)
+    return items.assign(correct=correct, cycles=np.where(correct, results.cycles, np.nan))
 
 
-def _effects(words: pd.DataFrame, task: str, times: str) -> pd.DataFrame:
-    rows = []
-    for effect in (effect for effect in EFFECTS if effect.task == task):
-        # A word with no neighbours cannot have a commoner one, and a short word has no distant ones.
-        able = {"frequent_neighbor": words.neighbors > 0, "distant_neighbors": words.length > 2}
-        controls = [name for name in ("frequency", "neighbors") if name != effect.predictor]
-        value, low, high, _ = slope(
-            words[able.get(effect.predictor, words.length > 0)], times, effect.predictor, controls
-        )
-        rows.append((effect.label, effect.sign, value, low, high))
-    return pd.DataFrame(rows, columns=["predictor", "predicted_sign", "slope", "low", "high"]).dropna()
+def _effect(words: pd.DataFrame, effect: Effect) -> dict[str, object]:
+    """The slope with its interval for the network and, if the words have their times, for people."""
+    # A word with no neighbours cannot have a commoner one, and a short word has no distant ones.
+    able = {"frequent_neighbor": words.neighbors > 0, "distant_neighbors": words.length > 2}
+    chosen = words[able[effect.predictor]] if effect.predictor in able else words
+    controls = [name for name in ("frequency", "neighbors") if name != effect.predictor]
+    network = slope(chosen, "cycles", effect.predictor, controls)
+    people = slope(chosen, "rt_ms", effect.predictor, controls) if "rt_ms" in words else Estimate()
+    return {
+        "predictor": effect.predictor,
+        "predicted_sign": effect.sign,
+        **dict(zip(("cycles", "low", "high"), network[:3], strict=True)),
+        **dict(zip(("people_ms", "people_low", "people_high"), people[:3], strict=True)),
+    }

@@ -1,13 +1,19 @@
 """The items of the real-size tasks: each word with its neighbourhood, and the user's sheets."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
+from os.path import commonprefix
 
 import numpy as np
 import pandas as pd
 
+from wordsim._core.arrays import Ints
 from wordsim._core.randomness import stream
+from wordsim.errors import InputError
 from wordsim.lexicons import Lexicon, count_neighbors, list_neighbors
+from wordsim.neighbors import LexicalNetwork
 
 # Model-written displays of a target, its cohort, its rhyme and an unrelated word.
 DISPLAYS = pd.DataFrame(
@@ -21,6 +27,12 @@ DISPLAYS = pd.DataFrame(
     ],
     columns=["target", "cohort", "rhyme", "unrelated"],
 )
+SWAPPED, ONE_REPLACED, TWO_REPLACED, UNRELATED = ALTERATIONS = [
+    "two letters swapped",
+    "one letter replaced",
+    "two letters replaced",
+    "unrelated",
+]
 
 
 @dataclass(frozen=True)
@@ -36,11 +48,16 @@ class Vocabulary:
         return "word" if self.form == "letters" else "phonemes"
 
     @cached_property
+    def network(self) -> LexicalNetwork:
+        return LexicalNetwork(self.lexicon, self.form)
+
+    @cached_property
     def words(self) -> pd.DataFrame:
         """One row a form, with its commonest spelling, its summed frequency and its neighbourhood.
 
         Neighbours differ by one substitution, and distant ones by two. `clustering` is the share of pairs of
-        neighbours that are neighbours of each other.
+        neighbours that are neighbours of each other. `uniqueness` is the position at which a word parts from
+        all others, and one past its end if it begins a longer word.
         """
         from scipy.sparse import csr_array
 
@@ -67,10 +84,45 @@ class Vocabulary:
             distant_neighbors=count_neighbors(forms, forms, kinds=["double substitution"], form=self.form),
             frequent_neighbor=table.index.isin(word[frequency[neighbor] > frequency[word]]),
             transposed_neighbor=count_neighbors(forms, forms, kinds=["transposition"], form=self.form) > 0,
+            uniqueness=_uniqueness_points(
+                [form if self.form == "letters" else form.split() for form in forms]
+            ),
             clustering=triangles / np.where(count > 1, count * (count - 1), np.nan),
         )
+
+
+def altered_words(vocabulary: Vocabulary, most: int) -> pd.DataFrame:
+    """A sample of words of five to seven letters, with a column for each of `ALTERATIONS`: all nonwords.
+
+    The first three change the same inner letters, and new letters are ones that the word lacks.
+    """
+    lexicon, random = vocabulary.lexicon, stream(1, "altered words")
+    words = sample(vocabulary.words[vocabulary.words.length.between(5, 7)], most, "altered words")
+    rows = {}
+    for row, word in words.word.items():
+        spare = [letter for letter in lexicon.alphabet if letter not in word]
+        if len(spare) < len(word):
+            continue
+        new, at = "".join(random.permutation(spare)), random.randint(1, len(word) - 2)
+        before, (first, second), after = word[:at], word[at : at + 2], word[at + 2 :]
+        inner = (second + first, new[0] + second, new[:2])
+        strings = [*(before + letters + after for letters in inner), new[: len(word)]]
+        if not any(string in lexicon.lookup for string in strings):
+            rows[row] = strings
+    if not rows:
+        raise InputError("the lexicon has no words of five to seven letters to make nonwords from")
+    return words.join(pd.DataFrame.from_dict(rows, "index", columns=ALTERATIONS), how="inner")
 
 
 def sample(table: pd.DataFrame, most: int, purpose: str) -> pd.DataFrame:
     """At most this many of the rows, the same in every run."""
     return table.iloc[np.sort(stream(1, f"neighbors {purpose}").permutation(len(table))[:most])]
+
+
+def _uniqueness_points(forms: Sequence[Sequence[str]]) -> Ints:
+    """In sorted order, a word shares most with one of the two beside it."""
+    order = sorted(range(len(forms)), key=lambda row: list(forms[row]))
+    shared = [0, *(len(commonprefix([forms[a], forms[b]])) for a, b in pairwise(order)), 0]
+    points = np.empty(len(forms), np.int64)
+    points[order] = 1 + np.maximum(shared[:-1], shared[1:])
+    return points

@@ -46,8 +46,9 @@ def _notes(request: Request, language: Language) -> list[str]:
     ]
     if request.lexicon is None:
         notes.append(
-            "The Dutch words are machine-transcribed, and are not the paper's. Words of any length are "
-            "one split of the large English lexicon, with intervals over its held-out words. There the "
+            "The Dutch words are machine-transcribed, and are not the paper's. Words of any length are one "
+            "split of the large English lexicon, with intervals over its held-out words. Most of those have "
+            "an inflected relative among the training words, which a long n-gram remembers. There the "
             f"paper's network has {experiments.SHORT_EPOCHS} epochs."
         )
     lacks = {

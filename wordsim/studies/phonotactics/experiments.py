@@ -199,7 +199,7 @@ def _compare(split: Split, models: dict[str, Predictor]) -> Outcome:
         by_recipe = [(recipe, 100 * ErrorCurve(words, scores).error) for recipe, scores in foils.items()]
         by_distance = []
         if "template" in foils:
-            distances = np.minimum(split.nonwords["template"].distance.to_numpy(), len(DISTANCES))
+            distances = np.minimum(split.nonwords["template"].frame.distance.to_numpy(), len(DISTANCES))
             by_distance = [
                 (DISTANCES[far - 1], 100 * ErrorCurve(words, foils["template"][distances == far]).error)
                 for far in np.unique(distances)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from wordsim.errors import InputError
-from wordsim.lexicons import Lexicon, coltheart_n
+from wordsim.lexicons import Lexicon, ResolvedItems, coltheart_n, resolve_items
 from wordsim.lexicons.bodies import VOWEL_LETTERS
 from wordsim.phonotactics import nonwords, phonetic_features, split_lexicon
 
@@ -52,7 +52,7 @@ class Language:
             table["log frequency"] = np.log1p(
                 pd.Series(self.lexicon.frequencies).groupby(written).transform("sum")
             )
-        table["neighbours"] = coltheart_n(forms, forms)
+        table["neighbours"] = coltheart_n(self.lexicon, self.lexicon, form=self.form)
         return table.set_index(written)[~written.duplicated().to_numpy()]
 
 
@@ -64,7 +64,7 @@ class Split:
         self.train, self.test = split_lexicon(language.lexicon, seed=seed, form=self.form)
 
     @cached_property
-    def nonwords(self) -> dict[str, pd.DataFrame]:
+    def nonwords(self) -> dict[str, ResolvedItems]:
         """The strings of each recipe that the language allows, with their distance from its words."""
         drawn = {
             recipe: nonwords(
@@ -72,7 +72,7 @@ class Split:
             )
             for recipe in (RECIPES if self.language.vowels else RECIPES[:1])
         }
-        return {recipe: strings for recipe, strings in drawn.items() if len(strings)}
+        return {recipe: resolve_items(strings) for recipe, strings in drawn.items() if len(strings)}
 
     def with_validation(self) -> tuple[Lexicon, Lexicon]:
         """The training words split once more, so that choices are never made on the test words."""

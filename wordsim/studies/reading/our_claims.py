@@ -37,9 +37,7 @@ def claims(tables: Tables) -> Iterator[tuple[str, Claim]]:
 
 def _long_words(tables: Tables) -> Claims:
     known, letters = tables.rows("known_words"), tables.rows("new_letters")
-    second_syllable = neighbors = Estimate()
-    if len(known):
-        neighbors = slope(known, "log_error", "neighbors", ["frequency"])
+    second_syllable, neighbors = Estimate(), slope(known, "log_error", "neighbors", ["frequency"])
     if "stress" in known:
         two = known[known.syllables == 2].dropna(subset="stress")
         second_syllable = slope(
