@@ -22,7 +22,11 @@ def reproduce_neighbors(**options):
 
 @pytest.fixture(scope="module")
 def results():
+    english = lexicons.english()
+    neighbors = lexicons.coltheart_n(english, english, form="letters")
+    times = 700 - 20 * np.log2(1 + neighbors) + np.random.default_rng(0).normal(0, 30, len(english))
     stimuli = [
+        sheet("times", {"word": english.words, "RT": times}),
         sheet("words", {"word": ["cat", "mave"], "cycles": ["a", "b"]}),
         sheet("displays", {"target": ["cat"], "cohort": ["cab"], "rhyme": ["hat"]}),
         sheet("onsets", {"phonemes": ["S T"]}),
@@ -61,8 +65,28 @@ def test_own_sheets_are_used_or_explained(results):
     assert any("'onsets'" in note for note in troubles(results))
 
 
+def test_peoples_times_get_the_same_regression(results):
+    (row,) = results.tables.rows("real_effects", task="written", predictor="neighbors").itertuples()
+    assert row.people_low < -20 < row.people_high
+    assert finding(results, "real lexicon, neighbours speed written").people_ms == row.people_ms
+    agreement = finding(results, "agrees with people in times on whether neighbours speed written")
+    assert agreement.holds == (row.high < 0)
+    assert results.tables["fits"].predictor.tolist() == ["network", "baseline"]
+
+
+def test_altered_words_are_nonwords_that_differ_as_their_names_say(results):
+    changes = {"two letters swapped": 2, "one letter replaced": 1, "two letters replaced": 2}
+    nonwords = results.tables["nonwords"]
+    assert not nonwords.word.isin(lexicons.english().words).any()
+    for row in nonwords.itertuples():
+        assert sum(a != b for a, b in zip(row.word, row.made_from, strict=True)) == changes.get(
+            row.kind, row.length
+        )
+        assert (sorted(row.word) == sorted(row.made_from)) == (row.kind == "two letters swapped")
+
+
 def test_every_panel_draws(results):
-    assert len(draw_all(results)) == 15
+    assert len(draw_all(results)) >= 20
 
 
 @pytest.mark.parametrize("column", [{"word": ["cat", "dog"]}, {"phonemes": ["K AE T", "D AO G"]}])
@@ -87,6 +111,15 @@ def test_neighborhoods_match_a_count_over_all_pairs():
         near = [other for other in words if distance(word, other) == 1]
         swaps = {word[:k] + word[k + 1] + word[k] + word[k + 2 :] for k in range(len(word) - 1)} - {word}
         linked = [distance(*pair) == 1 for pair in combinations(near, 2)]
+        parts_at = next(
+            (
+                k
+                for k in range(1, len(word) + 1)
+                if not any(other.startswith(word[:k]) for other in words if other != word)
+            ),
+            len(word) + 1,
+        )
+        assert row.uniqueness == parts_at
         assert row.neighbors == len(near)
         assert row.distant_neighbors == sum(distance(word, other) == 2 for other in words)
         assert row.frequent_neighbor == any(frequency[other] > frequency[word] for other in near)

@@ -192,23 +192,25 @@ def _real_effects(effects: pd.DataFrame, ax: Axes) -> Axes:
         ax.errorbar(effects.people_ms / scale, places + 0.22, xerr=margins, label="people", **PEOPLE_MARK)
         with_second_axis(ax, "top", scale, "People (ms)")
     ax.set_yticks(places, effects.predictor.map(PREDICTORS))
-    ax.axvline(0, color="black", linewidth=0.8)
-    ax.set(xlim=(-reach, reach), ylim=(len(effects) + 0.2, -0.5))
-    return with_legend(ax, ncols=2, loc="lower center")
+    ax.vlines(0, -0.5, len(effects) - 0.5, "black", linewidth=0.8)
+    ax.set(xlim=(-reach, reach), ylim=(1.25 * len(effects) - 0.5, -0.5))
+    return with_legend(ax, ncols=3, loc="lower center", columnspacing=0.8, handlelength=1)
 
 
 def _frequency(words: pd.DataFrame, ax: Axes) -> Axes:
     """The time to accept a word, by its frequency and length."""
     table = words.assign(
-        zipf=np.log10(1000 * words.frequency.clip(lower=0.1)).round(),
-        letters=pd.cut(words.length, [0, 5, 8, np.inf], labels=["up to 5 letters", "6 to 8", "9 or more"]),
+        zipf=np.log10(1000 * words.frequency.clip(0.1, 1000)).round(),
+        letters=pd.cut(
+            words.length, [0, 5, 8, np.inf], labels=["up to 5 letters", "6 to 8 letters", "9 or more letters"]
+        ),
     )
     return plot_lines(table.sort_values("length"), "zipf", "cycles", "Time to say “word”", "letters", ax=ax)
 
 
 def _uniqueness(words: pd.DataFrame, ax: Axes) -> Axes:
-    table = words.sort_values("length").assign(length=lambda rows: rows.length.astype(str) + " phonemes")
-    return plot_lines(table, "uniqueness", "cycles", "Spoken words", "length", ax=ax)
+    table = words.assign(uniqueness=(words.uniqueness - words.length).clip(lower=-4))
+    return plot_lines(table, "uniqueness", "residual_cycles", "Spoken words", ax=ax)
 
 
 def _by_neighbors(items: pd.DataFrame, y: str, title: str, *, ax: Axes) -> Axes:
@@ -291,7 +293,7 @@ LEXICAL_NETWORK = Chapter(
         "Masked priming",
         "The cycles that a prime saves, against an unrelated one. The order of the kinds of prime was "
         "fitted to people's, and is not counted. Intervals are over words.",
-        Panel("priming", "priming", plot_bars, "kind", "priming", "By the prime's duration", "duration"),
+        Panel("priming", "priming", plot_bars, "kind", "priming", "Kinds of prime"),
         Panel(
             "priming_neighbors",
             "priming",
@@ -299,7 +301,6 @@ LEXICAL_NETWORK = Chapter(
             "priming",
             "One letter replaced",
             kind=ONE_REPLACED,
-            duration="usual",
         ),
     ),
     Section(
@@ -309,7 +310,7 @@ LEXICAL_NETWORK = Chapter(
         "and lower (0.10), in Allopenna, Magnuson and Tanenhaus (1998). The defaults were fitted to that "
         "shape, so it is not counted.",
         Panel("visual_world", "visual_world", plot_time_courses),
-        Panel("uniqueness", "words", _uniqueness, task="spoken", length=[5, 6, 7]),
+        Panel("uniqueness", "words", _uniqueness, task="spoken"),
     ),
 )
 CHAPTERS = [PAPERS_NETWORK, LEXICAL_NETWORK]

@@ -42,7 +42,7 @@ LABELS = {
     "share": "Share lost",
     "slope": "Bits a symbol for one SD",
     "priming": "Cycles saved",
-    "uniqueness": "Phoneme at which it parts from all other words",
+    "uniqueness": "Where it parts from all others (0: its last phoneme)",
     "zipf": "Frequency (log₁₀ per billion words)",
     "surprisal": "Surprisal (bits)",
 }

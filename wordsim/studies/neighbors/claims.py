@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
 from wordsim.neighbors.toy_networks import TABLE_A1
@@ -166,12 +167,12 @@ def _decisions(tables: Tables) -> Claims:
         source="ours",
     )
     swapped, replaced = (
-        _by_word(tables, "nonwords", "cycles", kind=kind) for kind in (SWAPPED, TWO_REPLACED)
+        tables.rows("nonwords", kind=kind).get("cycles", []) for kind in (SWAPPED, TWO_REPLACED)
     )
     yield Claim(
         "A word with two letters swapped takes longer to reject than one with those two replaced",
         "cycles, swapped minus replaced, over pairs that are both rejected",
-        mean_of(swapped - replaced),
+        mean_of(np.subtract(list(swapped), list(replaced))),
         above=0,
         source="ours",
     )
@@ -181,20 +182,15 @@ def _priming(tables: Tables) -> Claims:
     yield Claim(
         "A nonword neighbour primes a word less when the word has many neighbours",
         "cycles of priming for each doubling, length and frequency controlled, over words",
-        slope(
-            tables.rows("priming", kind=ONE_REPLACED, duration="usual"), "priming", "neighbors", ["frequency"]
-        ),
+        slope(tables.rows("priming", kind=ONE_REPLACED), "priming", "neighbors", ["frequency"]),
         below=0,
         source="ours",
     )
-    usual, halved = (
-        _by_word(tables, "priming", "priming", kind=IDENTICAL, duration=name) for name in ("usual", "halved")
-    )
     yield Claim(
-        "A word primes itself more when the prime lasts longer",
-        "cycles of priming, at the usual duration minus at half of it, over words",
-        mean_of(usual - halved),
-        above=0,
+        "A rare word gains more from itself as its prime than a common word does",
+        "cycles of priming for each doubling of frequency, length and neighbours controlled, over words",
+        slope(tables.rows("priming", kind=IDENTICAL), "priming", "frequency", ["neighbors"]),
+        below=0,
         source="ours",
     )
 
@@ -207,11 +203,6 @@ def _listening(tables: Tables) -> Claims:
         above=0,
         source="ours",
     )
-
-
-def _by_word(tables: Tables, name: str, column: str, **wanted: str) -> "pd.Series[float]":
-    """A column in the order of the words that the items were made from, which is the same for every kind."""
-    return tables.rows(name, **wanted).get(column, pd.Series(dtype=float)).reset_index(drop=True)
 
 
 TOPICS = {

@@ -81,7 +81,7 @@ def against_times(vocabulary: Vocabulary, people: TimedWords) -> Outcome:
 
 
 def nonwords_and_primes(vocabulary: Vocabulary) -> Outcome:
-    """Altered words are decided on as nonwords, and serve as masked primes for the words that they came from."""
+    """Altered words are decided on as nonwords, and serve as masked primes for their originals."""
     network, words = vocabulary.network, altered_words(vocabulary, MOST_WORDS["altered"])
     nonwords = words.rename(columns={"word": "made_from"}).melt(
         ["made_from", "length"], ALTERATIONS, "kind", "word"
@@ -91,17 +91,13 @@ def nonwords_and_primes(vocabulary: Vocabulary) -> Outcome:
     trials = trials.melt(
         ["word", "length", "frequency", "neighbors"], [IDENTICAL, *ALTERATIONS], "kind", "prime"
     )
-    priming, usual = [], network.settings["prime_cycles"]
-    for duration, cycles in (("usual", usual), ("halved", max(usual // 2, 1))):
-        timed = _with_times(
-            trials, network.decide(trials[["word", "prime"]], prime="prime", prime_cycles=cycles)
-        )
-        unrelated = timed[timed.kind == UNRELATED].set_index("word").cycles
-        timed = timed.assign(duration=duration, priming=timed.word.map(unrelated) - timed.cycles)
-        priming.append(timed[timed.kind != UNRELATED])
+    trials = _with_times(trials, network.decide(trials[["word", "prime"]], prime="prime"))
+    trials["priming"] = (
+        trials.word.map(trials[trials.kind == UNRELATED].set_index("word").cycles) - trials.cycles
+    )
     return {
         "nonwords": _with_times(nonwords, network.decide(nonwords[["word"]])),
-        "priming": pd.concat(priming),
+        "priming": trials[trials.kind != UNRELATED],
     }
 
 

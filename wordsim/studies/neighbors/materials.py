@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
-from os.path import commonprefix
+from itertools import pairwise, takewhile
+from operator import eq
 
 import numpy as np
 import pandas as pd
@@ -81,13 +81,19 @@ class Vocabulary:
         triangles = np.asarray(((linked @ linked) * linked).sum(axis=1))
         return table.assign(
             neighbors=count,
-            distant_neighbors=count_neighbors(forms, forms, kinds=["double substitution"], form=self.form),
+            distant_neighbors=self._count(table, "double substitution"),
             frequent_neighbor=table.index.isin(word[frequency[neighbor] > frequency[word]]),
-            transposed_neighbor=count_neighbors(forms, forms, kinds=["transposition"], form=self.form) > 0,
+            transposed_neighbor=self._count(table, "transposition") > 0,
             uniqueness=_uniqueness_points(
                 [form if self.form == "letters" else form.split() for form in forms]
             ),
             clustering=triangles / np.where(count > 1, count * (count - 1), np.nan),
+        )
+
+    def _count(self, table: pd.DataFrame, kind: str) -> "pd.Series[int]":
+        # These neighbours have the word's length, and one length at a time needs far less memory.
+        return table.groupby("length")[self.column].transform(
+            lambda forms: count_neighbors(forms.tolist(), forms.tolist(), kinds=[kind], form=self.form)
         )
 
 
@@ -122,7 +128,7 @@ def sample(table: pd.DataFrame, most: int, purpose: str) -> pd.DataFrame:
 def _uniqueness_points(forms: Sequence[Sequence[str]]) -> Ints:
     """In sorted order, a word shares most with one of the two beside it."""
     order = sorted(range(len(forms)), key=lambda row: list(forms[row]))
-    shared = [0, *(len(commonprefix([forms[a], forms[b]])) for a, b in pairwise(order)), 0]
+    shared = [0, *(sum(takewhile(bool, map(eq, forms[a], forms[b]))) for a, b in pairwise(order)), 0]
     points = np.empty(len(forms), np.int64)
     points[order] = 1 + np.maximum(shared[:-1], shared[1:])
     return points

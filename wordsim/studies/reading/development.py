@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from wordsim._core.randomness import stream
-from wordsim.errors import collected_warnings
 from wordsim.lexicons import Lexicon
 from wordsim.reading import ReadingModel
 from wordsim.studies.reading.experiments import log_error
@@ -88,8 +87,5 @@ def _accuracy(
     )[["word", "phonemes", "word_type", "accepted"]]
     if items.empty:
         return items
-    # Damage garbles some answers. They count as wrong, and need no warning.
-    with collected_warnings():
-        table = reader.severity(items, layer, shares, by="word_type", accepted="accepted")
-    right = table.pop("accuracy").fillna(0) * table.pop("items")
-    return table.assign(percent_correct=100 * right / table.word_type.map(items.word_type.value_counts()))
+    table = reader.severity(items, layer, shares, by="word_type", accepted="accepted")
+    return table.assign(percent_correct=100 * table.pop("accuracy"))
