@@ -10,7 +10,7 @@ def draw_all(results):
     sections = [section for chapter in CHAPTERS[results.study] for section in chapter.sections]
     assert set(results.findings.topic) <= {section.topic for section in sections}
     drawn = [item for section in sections for panel in section.panels for item in panel.drawn(results.tables)]
-    assert all(figure.axes[0].has_data() for _, figure in drawn)
+    assert [name for name, figure in drawn if not figure.axes[0].has_data()] == []
     assert len(dict(drawn)) == len(drawn)
     assert results.findings.finding.is_unique
     return dict(drawn)

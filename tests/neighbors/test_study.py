@@ -94,7 +94,7 @@ def test_a_poor_lexicon_gives_notes_and_no_effects(column):
     results = reproduce_neighbors(seeds=1, lexicon=Lexicon.from_frame(pd.DataFrame(column)))
     assert not results.findings["finding"].str.contains("In a real lexicon").any()
     assert any("Not tested" in note for note in results.notes)
-    assert "real_effects" not in draw_all(results)
+    assert "real_effects_1" not in draw_all(results)
 
 
 def test_neighborhoods_match_a_count_over_all_pairs():
@@ -134,7 +134,7 @@ def test_slopes_control_for_confounds_and_their_intervals_cover():
         clustering = length / 4 + familiarity / 4 + rng.normal(size=300)
         cycles = length**2 - 3 * familiarity + 2 * clustering + rng.normal(size=300)
         table = pd.DataFrame(
-            {"length": length, "frequency": 2**familiarity - 1, "clustering": clustering, "cycles": cycles}
+            {"length": length, "frequency": 2**familiarity - 0.05, "clustering": clustering, "cycles": cycles}
         )
         _, low, high, _ = slope(table, "cycles", "clustering", ["frequency"])
         covered.append(low < 2 < high)

@@ -217,7 +217,8 @@ def _by_neighbors(items: pd.DataFrame, y: str, title: str, *, ax: Axes) -> Axes:
     table = items.sort_values("length").assign(
         neighbours=items.neighbors.clip(upper=3), length=items.length.astype(str) + " letters"
     )
-    return plot_lines(table, "neighbours", y, title, "length", ax=ax)
+    plot_lines(table, "neighbours", y, title, "length", ax=ax).margins(y=0.5)
+    return ax
 
 
 def _density(words: pd.DataFrame, ax: Axes) -> Axes:

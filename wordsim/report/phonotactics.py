@@ -160,7 +160,7 @@ def _word_errors(errors: pd.DataFrame, ax: Axes) -> Axes:
 def _long_words(words: pd.DataFrame, ax: Axes) -> Axes:
     shown = words[words.model.isin([*NETWORKS, best_baseline(words, "bits")])]
     table = shown.assign(phonemes=shown.length.clip(2, 12))
-    return plot_lines(table, "phonemes", "bits", "English words of any length", "model", ax=ax)
+    return plot_lines(table, "phonemes", "bits", f"English words, {words.split.iloc[0]}", "model", ax=ax)
 
 
 def _ratings(ratings: pd.DataFrame, ax: Axes) -> Axes:
@@ -238,7 +238,7 @@ RECURRENT_NETWORK = Chapter(
         "the baseline that does best in it. For English, intervals are over words.",
         Panel("bits", "scores", _bits),
         Panel("word_errors", "word_errors", _word_errors),
-        Panel("long_words", "long_words", _long_words),
+        Panel("long_words", "long_words", _long_words, each="split"),
     ),
     Section(
         "ratings",

@@ -111,9 +111,10 @@ def plot_comparison(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
         its r, whose sign R² hides, and the points that it adds to the regression.
     """
     require(table, "predictor", "r", "low", "high", "r2", "added_r2")
-    ax = prepared(ax, "Variance explained (R², %)")
-    groups = table.columns[: table.columns.tolist().index("predictor")]
-    names = table[[*groups, "predictor"]].astype(str).agg(": ".join, axis=1)
+    groups = table.iloc[:, : table.columns.tolist().index("predictor")]
+    constant = groups.nunique() == 1
+    ax = prepared(ax, "Variance explained (R², %)", "", ", ".join(groups.loc[:, constant].iloc[0].map(str)))
+    names = table[[*groups.loc[:, ~constant], "predictor"]].astype(str).agg(": ".join, axis=1)
     is_baseline, places = table.predictor == "baseline", np.arange(len(table))
     ends = 100 * table[["low", "high"]] ** 2
     least, most = ends.min(axis=1).mask(table.low * table.high < 0, 0), ends.max(axis=1)
@@ -154,5 +155,5 @@ def _means(rows: pd.DataFrame, x: str, y: str, levels: pd.Index) -> tuple[np.nda
     return mean, np.nan_to_num([mean - low, high - mean]).clip(0)
 
 
-def _ticks(names: Iterable[object], width: int = 12) -> list[str]:
+def _ticks(names: Iterable[object], width: int = 11) -> list[str]:
     return [plain(textwrap.fill(str(name), width, break_long_words=False)) for name in names]

@@ -295,7 +295,7 @@ LEARNED_AND_LOST = Chapter(
         "developmental dyslexia",
         "Developmental dyslexia",
         "The same reader without semantic support: intact, with an eighth of its hidden units, or with "
-        "noise of SD 32 in its sound units. In the surface pattern exceptions suffer most, and in the "
+        "noise of SD 0.25 in its sound units. In the surface pattern exceptions suffer most, and in the "
         "phonological pattern nonwords do.",
         Panel("impairments", "impairments", _impairments),
     ),

@@ -8,14 +8,17 @@ import pandas as pd
 from wordsim._core.arrays import Doubles
 from wordsim.studies.findings import Estimate
 
-# These enter as log2(1 + x), so that a slope is about the effect of a doubling.
-LOGGED = ("frequency", "neighbors", "distant_neighbors")
+# These enter as log2 of the value plus this, so that a slope is about the effect of a doubling.
+LOGGED = {"frequency": 0.05, "neighbors": 1, "distant_neighbors": 1}
 
 
 def residuals(table: pd.DataFrame, column: str, controls: Sequence[str]) -> Doubles:
     """What is left of a column after a mean for each length and a slope for each control."""
     lengths = pd.get_dummies(table["length"]).to_numpy(float)
-    design = np.column_stack([lengths, *(_regressor(table, name) for name in controls)])
+    terms = [_regressor(table, name) for name in controls]
+    # Frequency's effect levels off, and a straight line would leave the rest to whatever goes with it.
+    curved = [_regressor(table, "frequency") ** 2] if "frequency" in controls else []
+    design = np.column_stack([lengths, *terms, *curved])
     values = _regressor(table, column)
     left: Doubles = values - design @ np.linalg.lstsq(design, values, rcond=None)[0]
     return left
@@ -38,4 +41,4 @@ def slope(table: pd.DataFrame, outcome: str, predictor: str, controls: Sequence[
 
 def _regressor(table: pd.DataFrame, name: str) -> Doubles:
     values = table[name].to_numpy(float)
-    return np.log2(1 + values) if name in LOGGED else values
+    return np.log2(values + LOGGED[name]) if name in LOGGED else values

@@ -8,7 +8,7 @@ import pandas as pd
 
 from wordsim.neighbors.toy_networks import TABLE_A1
 from wordsim.studies.findings import Claim, Claims, Estimate, exactly, mean_of
-from wordsim.studies.neighbors.experiments import EFFECTS, IDENTICAL, NOISE
+from wordsim.studies.neighbors.experiments import EFFECTS, IDENTICAL, NOISE, OWN_PRIME
 from wordsim.studies.neighbors.materials import ONE_REPLACED, SWAPPED, TWO_REPLACED
 from wordsim.studies.regression import slope
 from wordsim.studies.results import Tables
@@ -186,11 +186,12 @@ def _priming(tables: Tables) -> Claims:
         below=0,
         source="ours",
     )
+    word, nonword = (tables.rows("priming", kind=kind).get("priming", []) for kind in (IDENTICAL, OWN_PRIME))
     yield Claim(
-        "A rare word gains more from itself as its prime than a common word does",
-        "cycles of priming for each doubling of frequency, length and neighbours controlled, over words",
-        slope(tables.rows("priming", kind=IDENTICAL), "priming", "frequency", ["neighbors"]),
-        below=0,
+        "A word gains more from being its own prime than a nonword does",
+        "cycles of priming, word minus the nonword made from it, over pairs",
+        mean_of(np.subtract(list(word), list(nonword))),
+        above=0,
         source="ours",
     )
 

@@ -45,10 +45,11 @@ def design(request: Request) -> Design:
     ]
     notes = [
         "In the real lexicon, effects are slopes of the response time of correct trials, controlling "
-        "length, frequency and the number of neighbours, with intervals over words. Written words are "
-        "decided on, and spoken ones recognised. The network's defaults were fitted to French decision "
-        "times, but not to these contrasts. Perception there does not use the paper's parameters, so a "
-        "result says more about this network than about theirs.",
+        "length, log frequency and its square, the number of neighbours, and the duration where a sheet "
+        "gives it, with intervals over words. Written words are decided on, and spoken ones recognised. The "
+        "network's defaults were fitted to French decision times, but not to these contrasts. Perception "
+        "there does not use the paper's parameters, so a result says more about this network than about "
+        "theirs.",
         *(
             f"The {len(sheet.table):,} words of {sheet.name!r} that the lexicon has were taken as {task} "
             f"ones. The {task} effects, the network's and people's, are over those that the network gets "

@@ -7,11 +7,15 @@ import pandas as pd
 
 from wordsim.errors import InputError
 from wordsim.lexicons import coltheart_n
+from wordsim.neighbors import LexicalNetwork
 from wordsim.people import compare
 from wordsim.studies.findings import Estimate
 from wordsim.studies.neighbors.materials import (
     ALTERATIONS,
     DISPLAYS,
+    ONE_REPLACED,
+    SWAPPED,
+    TWO_REPLACED,
     UNRELATED,
     Vocabulary,
     altered_words,
@@ -25,7 +29,7 @@ from wordsim.tables import columns
 NOISE = 0.2
 # The most words that each task tries.
 MOST_WORDS = {"written": 40_000, "spoken": 6000, "production": 8000, "noise": 1500, "altered": 2500}
-IDENTICAL = "the word itself"
+IDENTICAL, OWN_PRIME = "the word itself", "a nonword itself"
 
 
 class Effect(NamedTuple):
@@ -53,10 +57,12 @@ def real_size(vocabulary: Vocabulary, task: str, people: TimedWords | None = Non
     if people is None:
         words = sample(vocabulary.words, MOST_WORDS[task], task)
     else:
-        times = people.table[["word", "rt_ms"]]
+        times = people.table
         if task == "spoken":
             sounds = [" ".join(vocabulary.lexicon.lookup[word] or ()) for word in times.word]
-            times = times.assign(phonemes=sounds).groupby("phonemes", as_index=False)[["rt_ms"]].mean()
+            times = (
+                times.drop(columns="word").assign(phonemes=sounds).groupby("phonemes", as_index=False).mean()
+            )
         words = vocabulary.words.merge(times)
     network = vocabulary.network
     respond = {"written": network.decide, "spoken": network.recognize, "production": network.produce}[task]
@@ -87,18 +93,25 @@ def nonwords_and_primes(vocabulary: Vocabulary) -> Outcome:
         ["made_from", "length"], ALTERATIONS, "kind", "word"
     )
     nonwords["neighbors"] = coltheart_n(nonwords.word.tolist(), vocabulary.lexicon, form="letters")
-    trials = words.assign(**{IDENTICAL: words.word})
-    trials = trials.melt(
-        ["word", "length", "frequency", "neighbors"], [IDENTICAL, *ALTERATIONS], "kind", "prime"
-    )
-    trials = _with_times(trials, network.decide(trials[["word", "prime"]], prime="prime"))
-    trials["priming"] = (
-        trials.word.map(trials[trials.kind == UNRELATED].set_index("word").cycles) - trials.cycles
-    )
+    targets = words.assign(**{IDENTICAL: words.word, OWN_PRIME: words[TWO_REPLACED]})
+    nonword_targets = targets.assign(word=words[TWO_REPLACED])
     return {
         "nonwords": _with_times(nonwords, network.decide(nonwords[["word"]])),
-        "priming": trials[trials.kind != UNRELATED],
+        "priming": pd.concat(
+            [
+                _priming(network, targets, [IDENTICAL, SWAPPED, ONE_REPLACED, TWO_REPLACED]),
+                _priming(network, nonword_targets, [OWN_PRIME]),
+            ]
+        ),
     }
+
+
+def _priming(network: LexicalNetwork, targets: pd.DataFrame, kinds: list[str]) -> pd.DataFrame:
+    """The cycles that the primes in each of these columns save, against the unrelated ones."""
+    trials = targets.melt(["word", "length", "frequency", "neighbors"], [*kinds, UNRELATED], "kind", "prime")
+    trials = _with_times(trials, network.decide(trials[["word", "prime"]], prime="prime"))
+    primed, unrelated = trials[trials.kind != UNRELATED], trials[trials.kind == UNRELATED]
+    return primed.assign(priming=np.tile(unrelated.cycles, len(kinds)) - primed.cycles)
 
 
 def noisy_production(vocabulary: Vocabulary, seed: int) -> Outcome:
@@ -138,7 +151,11 @@ def _effect(words: pd.DataFrame, effect: Effect) -> dict[str, object]:
     # A word with no neighbours cannot have a commoner one, and a short word has no distant ones.
     able = {"frequent_neighbor": words.neighbors > 0, "distant_neighbors": words.length > 2}
     chosen = words[able[effect.predictor]] if effect.predictor in able else words
-    controls = [name for name in ("frequency", "neighbors") if name != effect.predictor]
+    controls = [
+        name
+        for name in ("frequency", "neighbors", "duration_ms")
+        if name in words and name != effect.predictor
+    ]
     network = slope(chosen, "cycles", effect.predictor, controls)
     people = slope(chosen, "rt_ms", effect.predictor, controls) if "rt_ms" in words else Estimate()
     return {

@@ -10,6 +10,8 @@ import pandas as pd
 from wordsim._core.randomness import stream
 from wordsim.studies.findings import PERCENT, Claim, Claims, Estimate, exactly, mean_of
 from wordsim.studies.phonotactics.experiments import (
+    AT_RANDOM,
+    BY_FAMILY,
     DEFAULT,
     DISTANCES,
     EXAMPLE_SUCCESSORS,
@@ -86,16 +88,16 @@ def _baselines(tables: Tables) -> Claims:
                 mean_of(error(model=best) - error(model=model)),
                 above=0,
             )
-    if "long_words" in tables:
-        best = best_baseline(tables["long_words"], "bits")
-        by_word = {model: rows.bits.to_numpy() for model, rows in tables["long_words"].groupby("model")}
-        for model in (PAPER, DEFAULT):
-            yield OurClaim(
-                f"{NETWORKS[model]} predicts English words of any length better than the best baseline",
-                f"bits a symbol saved against {best}, mean over held-out words",
-                mean_of(by_word[best] - by_word[model]),
-                above=0,
-            )
+    # The default was chosen on words held out by family, so that comparison is drawn but not counted.
+    for model, split in ((PAPER, BY_FAMILY), (DEFAULT, AT_RANDOM)) if "long_words" in tables else ():
+        words = partial(tables.rows, "long_words", split=split)
+        best = best_baseline(words(), "bits")
+        yield OurClaim(
+            f"{NETWORKS[model]} predicts English words of any length, {split}, better than the best baseline",
+            f"bits a symbol saved against {best}, mean over held-out words",
+            mean_of(words(model=best).bits.to_numpy() - words(model=model).bits.to_numpy()),
+            above=0,
+        )
 
 
 def _knowledge(tables: Tables) -> Claims:

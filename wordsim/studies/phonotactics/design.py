@@ -5,7 +5,7 @@ from functools import partial
 from wordsim.lexicons import dutch, english_large
 from wordsim.studies.phonotactics import experiments
 from wordsim.studies.phonotactics.materials import NONWORDS, Language
-from wordsim.studies.runner import SIDE_SEEDS, Design, Request, for_each_seed
+from wordsim.studies.runner import SIDE_SEEDS, Design, Experiment, Request, for_each_seed
 
 RATING_POOL = 8
 
@@ -16,7 +16,11 @@ def design(request: Request) -> Design:
     # Ratings are of English unless the user gave a lexicon.
     rated = Language(request.lexicon or english_large())
     members = min(len(seeds), RATING_POOL)
-    planned = [] if request.lexicon else [("words of any length", experiments.long_words)]
+    planned: list[Experiment] = [
+        (f"English words {name}", partial(experiments.long_words, name))
+        for name in experiments.LONG_SPLITS
+        if request.lexicon is None
+    ]
     planned += [
         (f"the ratings in {name!r}", partial(experiments.against_ratings, rated, name, sheet, members))
         for name, sheet in request.sheets.items()
@@ -46,10 +50,11 @@ def _notes(request: Request, language: Language) -> list[str]:
     ]
     if request.lexicon is None:
         notes.append(
-            "The Dutch words are machine-transcribed, and are not the paper's. Words of any length are one "
-            "split of the large English lexicon, with intervals over its held-out words. Most of those have "
-            "an inflected relative among the training words, which a long n-gram remembers. There the "
-            f"paper's network has {experiments.SHORT_EPOCHS} epochs."
+            "The Dutch words are machine-transcribed, and are not the paper's. Words of any length are from "
+            "the large English lexicon, with intervals over its held-out words. Held out at random, most "
+            "have an inflected relative among the training words, which a long n-gram remembers. A family "
+            "is the words that share their first four letters. There the paper's network has "
+            f"{experiments.SHORT_EPOCHS} epochs."
         )
     lacks = {
         "has no frequencies": language.lexicon.frequencies is None,

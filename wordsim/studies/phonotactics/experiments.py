@@ -15,6 +15,7 @@ from wordsim.phonotactics import (
     Predictor,
     baselines,
     onsets,
+    split_lexicon,
     successor_error,
 )
 from wordsim.phonotactics.ratings import RATING_NAMES
@@ -28,6 +29,8 @@ PAPER, DEFAULT, POOL = "the paper's network", "default network", "pool"
 # The paper's rate has fallen to a tenth by then, and little more is learned.
 SHORT_EPOCHS = 8
 POOL_SIZE = 4
+AT_RANDOM, BY_FAMILY = "held out at random", "held out by family"
+LONG_SPLITS: dict[str, dict[str, Any]] = {AT_RANDOM: {}, BY_FAMILY: {"beginning": 4}}
 EXAMPLE = ("n ɛ t", "n ɛ t s", "n ɛ t ʋ ɛ r k")
 EXAMPLE_SUCCESSORS = ("#", "s", "ʋ")
 EXAMPLE_REPEATS = 200
@@ -140,16 +143,16 @@ def hidden_size(language: Language, seed: int) -> Outcome:
     return {"search": found.trail.assign(baseline_bits=best)}
 
 
-def long_words() -> Outcome:
+def long_words(split_name: str) -> Outcome:
     """Each model's bits a symbol for each held-out word of the large English lexicon."""
-    split = Split(Language(english_large()), 1)
-    models = fitted_baselines(split.train, split.form) | {
-        PAPER: papers_network(split.form, 1).fit(split.train, SHORT_EPOCHS),
-        DEFAULT: PhonotacticModel().fit(split.train),
+    train, test = split_lexicon(english_large(), **LONG_SPLITS[split_name])
+    models = fitted_baselines(train, "phonemes") | {
+        PAPER: papers_network("phonemes", 1).fit(train, SHORT_EPOCHS),
+        DEFAULT: PhonotacticModel().fit(train),
     }
-    words = split.test.to_frame()[["word"]].assign(length=split.test.coded("phonemes").lengths)
+    words = test.to_frame()[["word"]].assign(split=split_name, length=test.coded("phonemes").lengths)
     return joined(
-        {"long_words": words.assign(model=name, bits=_bits_a_symbol(model, split.test))}
+        {"long_words": words.assign(model=name, bits=_bits_a_symbol(model, test))}
         for name, model in models.items()
     )
 

@@ -18,7 +18,7 @@ INTACT, FEW_UNITS, NOISY_SOUNDS = "intact", "few hidden units", "noisy sound uni
 IMPAIRMENTS: dict[str, dict[str, Any]] = {
     INTACT: {},
     FEW_UNITS: {"hidden": 24},
-    NOISY_SOUNDS: {"sound_noise": 32.0},
+    NOISY_SOUNDS: {"sound_noise": 0.25},
 }
 LATE_ENTRY, LAST_EPOCH = 100, 300
 
