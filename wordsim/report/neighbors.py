@@ -179,18 +179,24 @@ def _outcome_map(joint_sample: pd.DataFrame, ax: Axes) -> Axes:
 
 
 def _real_effects(effects: pd.DataFrame, ax: Axes) -> Axes:
-    """The network's slopes, and people's on an axis of their own with the same zero."""
+    """The network's slopes and people's, on a scale at which the two sets of times have the same spread."""
     prepared(ax, "Change in cycles", "", f"{effects.task.iloc[0].capitalize()} task")
-    places, reach = np.arange(len(effects)), 1.15 * effects[["low", "high"]].abs().to_numpy().max()
+    places, scale = np.arange(len(effects)), effects.ms_per_cycle.iloc[0]
+    people = effects[["people_ms", "people_low", "people_high"]] / scale
+    reach = 1.15 * np.nanmax(np.abs(np.hstack([effects[["low", "high"]], people])))
     ax.barh(places, effects.predicted_sign * reach, 0.8, color="0.93", label="as predicted")
     ax.errorbar(
         effects.cycles, places, xerr=effects.high - effects.cycles, fmt="o", color=BLUE, label="network"
     )
-    if effects.people_ms.notna().any():
-        scale = 1.15 * effects[["people_low", "people_high"]].abs().max(axis=None) / reach
-        margins = (effects.people_high - effects.people_ms) / scale
-        ax.errorbar(effects.people_ms / scale, places + 0.22, xerr=margins, label="people", **PEOPLE_MARK)
-        with_second_axis(ax, "top", scale, "People (ms)")
+    if people.people_ms.notna().any():
+        ax.errorbar(
+            people.people_ms,
+            places + 0.22,
+            xerr=people.people_high - people.people_ms,
+            label="people",
+            **PEOPLE_MARK,
+        )
+        with_second_axis(ax, "top", scale, "Change in ms")
     ax.set_yticks(places, effects.predictor.map(PREDICTORS))
     ax.vlines(0, -0.5, len(effects) - 0.5, "black", linewidth=0.8)
     ax.set(xlim=(-reach, reach), ylim=(1.25 * len(effects) - 0.5, -0.5))

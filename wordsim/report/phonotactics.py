@@ -234,8 +234,10 @@ RECURRENT_NETWORK = Chapter(
     Section(
         "baselines",
         "Networks against baselines",
-        "Held-out words, and strings that are not words. Lower is better, and each comparison is with "
-        "the baseline that does best in it. For English, intervals are over words.",
+        "Held-out words, and strings that are not words. Lower is better, and each comparison is with the "
+        "baseline that does best in it. For English, intervals are over words. The default network was "
+        "chosen for its bits on held-out Dutch and on English families, among other languages, so those two "
+        "comparisons are not counted.",
         Panel("bits", "scores", _bits),
         Panel("word_errors", "word_errors", _word_errors),
         Panel("long_words", "long_words", _long_words, each="split"),

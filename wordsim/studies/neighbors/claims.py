@@ -145,7 +145,9 @@ def _real_size(tables: Tables) -> Claims:
             )
             if row["people_low"] * row["people_high"] > 0:
                 text = f"The network agrees with people in {row['sheet']} on whether {effect.claim}"
-                agreement = _signed(text, measure, claim.estimate, row["people_ms"])
+                in_ms = Estimate(*(row["ms_per_cycle"] * row[name] for name in ("cycles", "low", "high")))
+                scaled = f"that effect in ms, at {row['ms_per_cycle']:.1f} ms a cycle (equal spreads)"
+                agreement = _signed(text, scaled, in_ms, row["people_ms"])
                 agreements.append(replace(agreement, source="ours", people_ms=claim.people_ms))
         yield claim
     yield from agreements

@@ -68,15 +68,14 @@ def real_size(vocabulary: Vocabulary, task: str, people: TimedWords | None = Non
     respond = {"written": network.decide, "spoken": network.recognize, "production": network.produce}[task]
     words = _with_times(words, respond(words.filter(["word", "phonemes"])))
     right = words.dropna(subset="cycles")
+    if right.empty:
+        raise InputError("the network got none of them right")
     words["residual_cycles"] = pd.Series(residuals(right, "cycles", ["frequency"]), right.index)
     effects = pd.DataFrame([_effect(right, effect) for effect in EFFECTS if effect.task == task])
-    return labelled(
-        {
-            "words": words,
-            "real_effects": effects.dropna(subset="cycles").assign(sheet=people.name if people else ""),
-        },
-        task=task,
-    )
+    effects = effects.dropna(subset="cycles").assign(sheet="", ms_per_cycle=np.nan)
+    if people is not None and len(effects):
+        effects = effects.assign(sheet=people.name, ms_per_cycle=right.rt_ms.std() / right.cycles.std())
+    return labelled({"words": words, "real_effects": effects}, task=task)
 
 
 def against_times(vocabulary: Vocabulary, people: TimedWords) -> Outcome:

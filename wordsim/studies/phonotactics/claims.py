@@ -71,9 +71,10 @@ def _successors(tables: Tables) -> Claims:
 
 def _baselines(tables: Tables) -> Claims:
     bits, best = partial(tables.by_seed, "scores", "bits"), best_baseline(tables.rows("scores"), "bits")
-    for model, name in NETWORKS.items():
+    # The default was chosen for its bits on the built-in words, so there those are drawn but not counted.
+    for model in [PAPER] if tables.by_seed("learned", "built_in").any() else NETWORKS:
         yield OurClaim(
-            f"{name} predicts new words better than the best baseline",
+            f"{NETWORKS[model]} predicts new words better than the best baseline",
             f"bits a symbol saved against {best}",
             mean_of(bits(model=best) - bits(model=model)),
             above=0,

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from wordsim.errors import InputError, collected_warnings
-from wordsim.lexicons import Items, Lexicon, english_large, resolve_items
+from wordsim.lexicons import Items, Lexicon, dutch, english_large, resolve_items
 from wordsim.phonotactics import (
     ErrorCurve,
     NGramModel,
@@ -66,7 +66,12 @@ def main_comparison(language: Language, seed: int) -> Outcome:
     default = PhonotacticModel(form=split.form, seed=seed).fit(split.train)
     unigram = NGramModel(1, form=split.form).fit(split.train)
     return _compare(split, {PAPER: network, DEFAULT: default} | fitted_baselines(split.train, split.form)) | {
-        "learned": pd.DataFrame({"bits_saved": [unigram.loss(split.test) - network.loss(split.test)]}),
+        "learned": pd.DataFrame(
+            {
+                "bits_saved": [unigram.loss(split.test) - network.loss(split.test)],
+                "built_in": language.lexicon is dutch(),
+            }
+        ),
         "positions": _positions(network, split),
         "effects": _effects(network, split),
         "symbol_states": network.symbol_states().reset_index()
