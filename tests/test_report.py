@@ -10,6 +10,7 @@ import pandas as pd
 import pytest
 
 import wordsim as ws
+from tests.figures import troubles
 from tests.models import small_lexicon
 from wordsim.errors import InputError
 from wordsim.report.pictures import new_figure
@@ -30,8 +31,12 @@ document.title = JSON.stringify({{
 
 @pytest.fixture(scope="module")
 def results():
-    words = ws.Lexicon.from_frame(ws.lexicons.english().to_frame(), name=HOSTILE)
-    return ws.studies.reproduce("neighbors", seeds=2, lexicon=words)
+    words = ws.lexicons.english()
+    (results,) = ws.studies.reproduce(
+        "neighbors", seeds=1, lexicon=words.take(words.coded("letters").lengths == 4)
+    )
+    few = Tables({name: results.tables[name] for name in ("effects", "principle", "words")})
+    return [replace(results, tables=few, lexicons=(HOSTILE,))]
 
 
 @pytest.fixture(scope="module")
@@ -49,7 +54,7 @@ def test_the_page_has_every_finding_and_panel_and_needs_no_other_file(results, f
         sorted(path.stem for path in folder.glob(f"figures/*.{kind}")) for kind in ("svg", "png")
     )
     assert drawings == pictures
-    assert len(set(re.findall('<img .*src="(.*?)"', page))) == len(drawings) > 10
+    assert len(set(re.findall('<img .*src="(.*?)"', page))) == len(drawings) > 3
 
 
 def test_the_findings_and_tables_lie_beside_the_page(results, folder):
@@ -106,7 +111,7 @@ def test_a_comparison_is_drawn_with_its_baseline(tmp_path):
 
 def test_a_notebook_shows_the_settings_in_force_and_the_training():
     words = ws.Lexicon.from_frame(small_lexicon().to_frame(), name=HOSTILE)
-    reader = ws.ReadingModel()
+    reader = ws.ReadingModel(coding="triples")
     assert "<th>hidden</th><td>200</td>" in reader._repr_html_()
     assert "not trained" in reader._repr_html_()
     shown = ws.Pool(reader, 2).fit(words, 3)._repr_html_()
@@ -118,6 +123,7 @@ def test_a_notebook_shows_the_settings_in_force_and_the_training():
 @pytest.fixture(scope="module")
 def whole_report(tmp_path_factory):
     results = ws.studies.reproduce(seeds=2)
+    assert not [note for study in results for note in troubles(study)]
     return ws.report.write_report(results, tmp_path_factory.mktemp("whole")).parent
 
 

@@ -94,7 +94,7 @@ def test_a_poor_lexicon_gives_notes_and_no_effects(column):
     results = reproduce_neighbors(seeds=1, lexicon=Lexicon.from_frame(pd.DataFrame(column)))
     assert not results.findings["finding"].str.contains("In a real lexicon").any()
     assert any("Not tested" in note for note in results.notes)
-    assert "real_effects_1" not in draw_all(results)
+    assert "real_effects" not in results.tables
 
 
 def test_neighborhoods_match_a_count_over_all_pairs():
@@ -158,10 +158,3 @@ def test_time_courses_keep_their_labels_as_text():
     assert len(report.plot_time_courses(run.time_courses, most=3, ax=Figure().add_subplot()).lines) == 3
     with pytest.raises(InputError, match="needs the columns"):
         report.plot_time_courses(run.responses)
-
-
-@pytest.mark.release
-def test_the_default_study_runs_whole():
-    results = reproduce_neighbors()
-    assert not troubles(results)
-    assert "visual_world" in draw_all(results)

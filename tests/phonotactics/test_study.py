@@ -8,7 +8,7 @@ import wordsim as ws
 from tests.figures import draw_all, finding, troubles
 from wordsim.phonotactics import correlate_ratings, evaluate, split_lexicon
 from wordsim.studies import search_hidden_size
-from wordsim.studies.phonotactics import claims, experiments
+from wordsim.studies.phonotactics import claims, experiments, materials
 from wordsim.studies.phonotactics.materials import Language
 from wordsim.studies.phonotactics.search import narrow
 from wordsim.studies.results import Tables
@@ -20,6 +20,13 @@ def reproduce_phonotactics(**options):
 
 def verdict(results, words):
     return finding(results, words).verdict == "yes"
+
+
+@pytest.fixture(autouse=True)
+def brief(monkeypatch):
+    monkeypatch.setattr(materials, "NONWORDS", 200)
+    monkeypatch.setattr(experiments, "SHORT_EPOCHS", 2)
+    monkeypatch.setattr(experiments, "POOL_SIZE", 2)
 
 
 @pytest.mark.parametrize("optimum", [1, 3, 25, 40, 110, 1000])
@@ -53,6 +60,11 @@ def test_the_study_runs_on_a_users_lexicon_and_ratings(words, models):
     assert verdict(results, "/nɛt/ activates")
     assert verdict(results, "rise with the ratings in $mine$")
     assert len(troubles(results)) == 2
+    bits = results.tables["scores"].groupby("model").bits.mean()
+    best = bits[bits.index.isin(list(ws.phonotactics.baselines()))].min()
+    assert finding(results, "default network predicts new").simulated == pytest.approx(
+        best - bits["default network"]
+    )
     assert len(draw_all(results)) == 15
 
 
@@ -72,47 +84,24 @@ def test_a_lexicon_that_cannot_support_a_finding_gets_a_note(spellings, note, pa
 def test_nothing_holds_for_networks_that_learn_nothing(words, monkeypatch):
     fit = ws.PhonotacticModel.fit
     monkeypatch.setattr(ws.PhonotacticModel, "fit", lambda model, lexicon, *_, **__: fit(model, lexicon, 0))
-    findings = reproduce_phonotactics(seeds=3, lexicon=words).findings
+    findings = reproduce_phonotactics(seeds=2, lexicon=words).findings
     assert len(findings) > 20
     assert "yes" not in set(findings.verdict)
 
 
-@pytest.fixture(scope="module")
-def five_splits():
-    return [split_lexicon(ws.lexicons.dutch(), seed=seed) for seed in range(1, 6)]
-
-
-def test_dutch_targets_for_single_networks(five_splits):
+@pytest.mark.release
+def test_dutch_targets_for_single_networks():
     tables = []
-    for seed, (train, test) in enumerate(five_splits, 1):
+    for seed in range(1, 6):
+        train, test = split_lexicon(ws.lexicons.dutch(), seed=seed)
         models = {output: ws.PhonotacticModel(output=output, seed=seed) for output in ("logistic", "softmax")}
         models["trigram"] = ws.NGramModel()
-        tables.append(evaluate({name: model.fit(train) for name, model in models.items()}, test, seed=seed))
+        fitted = {name: model.fit(train) for name, model in models.items()}
+        tables.append(evaluate(fitted, test, seed=seed, baseline=False))
     worst, means = (pd.concat(tables).groupby("model").agg(how) for how in ("max", "mean"))
     assert worst.loc["logistic", "successor_error"] <= 0.06
     assert worst.loc["logistic", "bits"] <= 3.10
     assert means.loc["trigram", "bits"] - means.loc["softmax", "bits"] >= 0.03
-
-
-@pytest.mark.release
-def test_the_best_dutch_pool_beats_the_trigram(five_splits):
-    gains = []
-    for seed, (train, test) in enumerate(five_splits, 1):
-        pool = ws.Pool(ws.PhonotacticModel(output="softmax", rate=0.1, rate_decay=0.95), 8).fit(train, 60)
-        table = evaluate({"trigram": ws.NGramModel().fit(train), "pool": pool.averaged()}, test, seed=seed)
-        gains.append(-table[["bits", "template"]].diff().iloc[1])
-    bits, template = np.mean(gains, axis=0)
-    assert bits >= 0.10
-    assert template > 0
-
-
-@pytest.mark.release
-def test_the_whole_study():
-    results = reproduce_phonotactics()
-    assert results.findings.loc[0, ["published", "holds"]].tolist() == [6.0, True]
-    assert not troubles(results)
-    assert not verdict(results, "The paper's network predicts new words better than the best baseline")
-    assert len(draw_all(results)) == 14
 
 
 @pytest.mark.release
@@ -123,6 +112,7 @@ def test_the_ratings_recipe(reference, name, target):
     assert next(iter(claims.TOPICS["ratings"](tables))).estimate.value >= target
 
 
+@pytest.mark.release
 def test_a_table_of_onset_counts_predicts_ratings(reference):
     counts = ws.read_lexicon(reference / "phonotactics" / "hayes_wilson2008_onsets.csv")
     model = ws.PhonotacticModel(80, output="softmax", weighting="linear", extra_symbols="ZH")

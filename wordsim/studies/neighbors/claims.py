@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-import numpy as np
 import pandas as pd
 
 from wordsim.neighbors.toy_networks import TABLE_A1
@@ -168,13 +167,10 @@ def _decisions(tables: Tables) -> Claims:
         above=0,
         source="ours",
     )
-    swapped, replaced = (
-        tables.rows("nonwords", kind=kind).get("cycles", []) for kind in (SWAPPED, TWO_REPLACED)
-    )
     yield Claim(
         "A word with two letters swapped takes longer to reject than one with those two replaced",
         "cycles, swapped minus replaced, over pairs that are both rejected",
-        mean_of(np.subtract(list(swapped), list(replaced))),
+        _paired(tables.rows("nonwords"), "cycles", SWAPPED, TWO_REPLACED),
         above=0,
         source="ours",
     )
@@ -188,11 +184,10 @@ def _priming(tables: Tables) -> Claims:
         below=0,
         source="ours",
     )
-    word, nonword = (tables.rows("priming", kind=kind).get("priming", []) for kind in (IDENTICAL, OWN_PRIME))
     yield Claim(
         "A word gains more from being its own prime than a nonword does",
         "cycles of priming, word minus the nonword made from it, over pairs",
-        mean_of(np.subtract(list(word), list(nonword))),
+        _paired(tables.rows("priming"), "priming", IDENTICAL, OWN_PRIME),
         above=0,
         source="ours",
     )
@@ -205,6 +200,15 @@ def _listening(tables: Tables) -> Claims:
         slope(tables.rows("words", task="spoken"), "cycles", "uniqueness", ["frequency", "neighbors"]),
         above=0,
         source="ours",
+    )
+
+
+def _paired(items: pd.DataFrame, column: str, kind: str, other: str) -> Estimate:
+    """One kind of item less another. Both are in the order of the words that they were made from."""
+    if items.empty:
+        return Estimate()
+    return mean_of(
+        items[column][items.kind == kind].to_numpy() - items[column][items.kind == other].to_numpy()
     )
 
 

@@ -1,5 +1,6 @@
 """The lexical network on a real lexicon: the paper's predictions, beside people's times where given."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -65,8 +66,12 @@ def real_size(vocabulary: Vocabulary, task: str, people: TimedWords | None = Non
             )
         words = vocabulary.words.merge(times)
     network = vocabulary.network
-    respond = {"written": network.decide, "spoken": network.recognize, "production": network.produce}[task]
-    words = _with_times(words, respond(words.filter(["word", "phonemes"])))
+    respond: dict[str, Callable[[pd.DataFrame], pd.DataFrame]] = {
+        "written": network.decide,
+        "spoken": network.recognize,
+        "production": network.produce,
+    }
+    words = _with_times(words, respond[task](words.filter(["word", "phonemes"])))
     right = words.dropna(subset="cycles")
     if right.empty:
         raise InputError("the network got none of them right")

@@ -9,7 +9,7 @@ from operator import eq
 import numpy as np
 import pandas as pd
 
-from wordsim._core.arrays import Ints
+from wordsim._core.arrays import Doubles, Ints
 from wordsim._core.randomness import stream
 from wordsim.errors import InputError
 from wordsim.lexicons import Lexicon, count_neighbors, list_neighbors
@@ -78,7 +78,7 @@ class Vocabulary:
         word, neighbor = pairs.index.to_numpy(), summed.index.get_indexer(pd.Index(pairs.neighbor))
         linked = csr_array((np.ones(len(word)), (word, neighbor)), shape=(len(forms), len(forms)))
         count = np.bincount(word, minlength=len(forms))
-        triangles = np.asarray(((linked @ linked) * linked).sum(axis=1))
+        triangles: Doubles = np.asarray(((linked @ linked) * linked).sum(axis=1))
         return table.assign(
             neighbors=count,
             distant_neighbors=self._count(table, "double substitution"),

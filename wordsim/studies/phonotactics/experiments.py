@@ -19,6 +19,7 @@ from wordsim.phonotactics import (
     successor_error,
 )
 from wordsim.phonotactics.ratings import RATING_NAMES
+from wordsim.phonotactics.scorer import Scorer
 from wordsim.studies.phonotactics.materials import Language, Split
 from wordsim.studies.phonotactics.search import search_hidden_size
 from wordsim.studies.runner import Outcome, joined, labelled
@@ -50,7 +51,7 @@ def papers_network(form: str, seed: int, hidden: int = 40, **changes: Any) -> Ph
 
 def fitted_baselines(words: Lexicon, form: str) -> dict[str, Predictor]:
     """The baselines that predict successors, and so have bits."""
-    return {name: model.fit(words) for name, model in baselines(form).items() if "loss" in model.verbs}
+    return {name: model.fit(words) for name, model in baselines(form).items() if isinstance(model, Predictor)}
 
 
 def opening_example(seed: int) -> Outcome:
@@ -168,7 +169,7 @@ def against_ratings(language: Language, name: str, sheet: pd.DataFrame, members:
     symbols = set(" ".join(rated.form).split() if language.form == "phonemes" else "".join(rated.form))
     are_onsets = language.vowels and language.vowels.isdisjoint(symbols)
     words = onsets(language.lexicon, form=language.form) if are_onsets else language.lexicon
-    models = {label: model.fit(words) for label, model in baselines(language.form).items()}
+    models: dict[str, Scorer] = {label: model.fit(words) for label, model in baselines(language.form).items()}
     models[POOL] = Pool(PhonotacticModel(form=language.form), members).fit(words).averaged()
     scores = {
         label: _scores(model, rated.form.tolist(), model.prediction.column) for label, model in models.items()
@@ -251,7 +252,7 @@ def _effects(model: Predictor, split: Split) -> pd.DataFrame:
     return pd.DataFrame({"predictor": predictors.columns, "slope": slopes})
 
 
-def _scores(model: Predictor, items: Items, column: str) -> np.ndarray:
+def _scores(model: Scorer, items: Items, column: str) -> np.ndarray:
     # The user's lexicon may have columns of its own with the names of results.
     return model.score(items, prefix="scored ")[f"scored {column}"].to_numpy(float)
 
