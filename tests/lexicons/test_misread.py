@@ -235,6 +235,11 @@ def test_turkish_capitals(files):
     assert resolve_items(read_items(path), language="tr").spellings == ["kız", "inci", "ılık"]
 
 
+def test_a_pronunciation_that_became_a_date_is_missing(saved):
+    with pytest.warns(WordsimWarning, match="Left out 1 of 2.*line 3"):
+        assert read_lexicon(saved("ortho\tphon\nbon\tb§\nmarsouin\tmars-05\n")).words == ("bon",)
+
+
 def test_spellings_that_merge_are_named(files):
     with pytest.warns(WordsimWarning, match="merged 'Sip' and 'sip'.*phonemes="):
         read_lexicon(files / "case_sensitive_code.txt")

@@ -210,9 +210,10 @@ def test_options_name_the_columns(saved):
     assert rows(saved("a b/x\nc/y\n"), delimiter="/", header=True, word=2) == [["y"]]
 
 
-def test_incomplete_rows_go_only_on_request(saved):
+@pytest.mark.parametrize("cell", ["", "T IH N X"])
+def test_incomplete_rows_go_only_on_request(saved, cell):
     with pytest.warns(WordsimWarning, match="line 3"):
-        assert rows(saved("word,phonemes\nmint,M IH N T\ntint,\n"), skip_incomplete=True) == SOUNDS[:1]
+        assert rows(saved(f"word,phonemes\nmint,M IH N T\ntint,{cell}\n"), skip_incomplete=True) == SOUNDS[:1]
 
 
 def test_workbooks(tmp_path):

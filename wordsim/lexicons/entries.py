@@ -69,7 +69,7 @@ def interpret(
     if lost := np.flatnonzero(np.bincount(rows, minlength=len(frame)) == 0).tolist():
         where = columns.place(frame, *lost)
         notes.append(
-            f"Left out {len(lost):,} of {len(frame):,} rows for lack of a word or phonemes ({where})."
+            f"Left out {len(lost):,} of {len(frame):,} rows for lack of a word or readable phonemes ({where})."
         )
         warn(notes[-1])
     for what, sequences in (("letters", words), ("phonemes", fields.get("phonemes"))):
@@ -189,8 +189,9 @@ def _readings(frame: pd.DataFrame, column: Hashable, rows: list[int], options: d
     _refuse_blanks(frame, column, cells, options)
     texts = [text if row in wanted else "" for row, text in enumerate(cells)]
     found = forms.readings(texts, column, forms.checked_choices(options))
-    if found.problems:
-        raise found.refusal(texts, partial(columns.place, frame), "No lexicon was made")
+    if found.problems and not (options.get("skip_incomplete") and found.rows):
+        remedy = "To leave such rows out, give skip_incomplete=True"
+        raise found.refusal(texts, partial(columns.place, frame), remedy, "skip_incomplete")
     return found
 
 

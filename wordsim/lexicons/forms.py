@@ -18,10 +18,11 @@ from wordsim.phonology.symbols import checked_lengths
 from wordsim.phonology.transcriptions import parse
 from wordsim.tables import columns
 
-# The errors and the dates that a spreadsheet makes of words such as -ing and march1.
+_MONTH = "(?:jan|f[eé][bv]|m[aä]r|a[pv]r|ma[yi]|ju[nli]|aug|aoû|sep|o[ck]t|nov|d[eé][cz])[a-z.]?"
+# The errors and the dates that a spreadsheet makes of cells such as -ing and march1.
 _RETYPED = re.compile(
-    r"(?m)^(?:#(?:[a-z/0]{3,}[?!]|n/a)|\d{4}-\d\d-\d\d(?: [\d:]+)?|\d\d?[./]\d\d?[./]\d{4}"
-    r"|\d\d?[-./ ]+(?:jan|feb|m[aä]r|apr|ma[yi]|ju[nl]|aug|sep|o[ck]t|nov|de[cz]))$"
+    r"(?mi)^(?=[#\d]|.{3,4}-\d)(?:#(?:[a-z/0]{3,}[?!]|n/a)|\d{4}-\d\d-\d\d(?: [\d:]+)?|\d\d?[./]\d\d?[./]\d{4}"
+    rf"|\d\d?[-./ ]+{_MONTH}|{_MONTH}-\d\d)$"
 )
 
 
@@ -85,6 +86,8 @@ def readings(
     notation = named_notation(column, chosen)
     # In DISC, # is a vowel.
     missing = columns.MISSING.difference(known, ["#"] * (notation == "disc"))
+    # What a spreadsheet has retyped is as lost as what is marked so. Lexique itself has some.
+    missing = missing.union(_RETYPED.findall("\n".join(texts)))
     digraphs = chosen.get("digraphs", "").replace(",", " ").split()
     return parse(
         ["" if text in missing else text for text in texts],

@@ -407,7 +407,8 @@ def resolve_items(
             language is None or fold_spellings("I", language) == fold_spellings("I", items.language)
         ):
             return items
-        items, language = items._lexicon or items.frame, language or items.language
+        language = language or items.language
+        items = items.frame if items._lexicon is None else items._lexicon
     if isinstance(items, Lexicon) and not choices:
         resolved = ResolvedItems(items.to_frame(), language)
         resolved._lexicon = items

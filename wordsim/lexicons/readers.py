@@ -53,7 +53,7 @@ def read_lexicon(
         language : str
             A code such as "en". Where the file has no frequencies, they are wordfreq's.
         skip_incomplete : bool
-            Leave out rows with a blank spelling or pronunciation, with a warning.
+            Leave out rows whose spelling or pronunciation is blank or unreadable, with a warning.
         name : str
             By default, the file's stem.
 
