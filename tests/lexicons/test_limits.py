@@ -83,6 +83,9 @@ def test_fuzzed_transcriptions(runs):
         if lexicon := attempt(Lexicon.from_frame, items.frame):
             read += 1
             attempt(lexicon.to_arpabet)
+            # As items, the same cells give the same phonemes, unless those are ambiguous.
+            for phonemes in attempt(items.pronunciations, lexicon.inventory, lexicon) or ():
+                assert phonemes is None or phonemes in lexicon.phonemes, items.frame.to_dict("list")
             assert all(symbol.split() == [symbol] and min(symbol) > "\x08" for symbol in lexicon.inventory)
             for phonemes, stress in zip(lexicon.phonemes, lexicon.stress or (), strict=False):
                 assert stress is None or len(stress) == sum(map(lexicon.vowels.__contains__, phonemes))

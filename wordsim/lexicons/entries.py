@@ -69,7 +69,7 @@ def interpret(
     if lost := np.flatnonzero(np.bincount(rows, minlength=len(frame)) == 0).tolist():
         where = columns.place(frame, *lost)
         notes.append(
-            f"Left out {len(lost):,} of {len(frame):,} rows for lack of a word or readable phonemes ({where})."
+            f"Left out {len(lost):,} of {len(frame):,} rows with no word or readable phonemes ({where})."
         )
         warn(notes[-1])
     for what, sequences in (("letters", words), ("phonemes", fields.get("phonemes"))):

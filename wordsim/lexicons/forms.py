@@ -21,8 +21,8 @@ from wordsim.tables import columns
 _MONTH = "(?:jan|f[eé][bv]|m[aä]r|a[pv]r|ma[yi]|ju[nli]|aug|aoû|sep|o[ck]t|nov|d[eé][cz])[a-z.]?"
 # The errors and the dates that a spreadsheet makes of cells such as -ing and march1.
 _RETYPED = re.compile(
-    r"(?mi)^(?=[#\d]|.{3,4}-\d)(?:#(?:[a-z/0]{3,}[?!]|n/a)|\d{4}-\d\d-\d\d(?: [\d:]+)?|\d\d?[./]\d\d?[./]\d{4}"
-    rf"|\d\d?[-./ ]+{_MONTH}|{_MONTH}-\d\d)$"
+    r"(?mi)^(?=[#\d]|.{3,4}-\d)(?:#(?:[a-z/0]{3,}[?!]|n/a)|\d{4}-\d\d-\d\d(?: [\d:]+)?"
+    rf"|\d\d?[./]\d\d?[./]\d{{4}}|\d\d?[-./ ]+{_MONTH}|{_MONTH}-\d\d)$"
 )
 
 
