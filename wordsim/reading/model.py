@@ -438,18 +438,16 @@ class ReadingModel(Reader, Learner[Network[Any]]):
         examples, schedule = lessons
         showings = np.zeros(len(schedule.words), np.int64)
 
-        def epochs(wanted: range) -> Iterator[Epoch]:
-            for number in wanted:
-                order = schedule(number)
-                showings[:] += np.bincount(order, minlength=len(showings))
+        def epochs() -> Iterator[Epoch]:
+            for number, order in zip(numbers, schedule.orders(numbers, showings), strict=True):
                 yield order, self._rate(number) if rate is None else rate
 
         try:
-            self._coding.train(examples, epochs(numbers), tick)
+            self._coding.train(examples, epochs(), tick)
         except BaseException:
             # Only the epochs that the network has kept count.
             showings[:] = 0
-            for _ in epochs(range(numbers.start, self.epochs_)):
+            for _ in schedule.orders(range(numbers.start, self.epochs_), showings):
                 pass
             raise
         finally:

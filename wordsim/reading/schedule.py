@@ -1,6 +1,6 @@
 """Which words a reader is shown in each epoch, and how often it has seen each."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -9,6 +9,9 @@ from wordsim._core.arrays import Doubles, Ints
 from wordsim._core.randomness import stream
 from wordsim._core.storage import State, stored_array
 from wordsim.errors import InputError
+
+# For a lexicon of fewer words than this, the orders of so many epochs are drawn together.
+SHORT_EPOCH, EPOCHS_DRAWN_TOGETHER = 10_000, 32
 
 
 class WordSchedule:
@@ -41,6 +44,15 @@ class WordSchedule:
         draws, certain = stream(self._seed, "words", epoch), expected.astype(np.int64)
         showings = certain + (draws.random_sample(len(expected)) < expected - certain)
         return draws.permutation(np.arange(len(expected)).repeat(showings))
+
+    def orders(self, epochs: range, showings: Ints) -> Iterator[Ints]:
+        """The order of each of these epochs. Each word's presentations are added to `showings`."""
+        # Every epoch pushes this code out of the processor's caches, so it runs in batches.
+        together = EPOCHS_DRAWN_TOGETHER if len(self.words) < SHORT_EPOCH else 1
+        for start in range(0, len(epochs), together):
+            orders = list(map(self, epochs[start : start + together]))
+            showings += np.bincount(np.concatenate(orders), minlength=len(showings))
+            yield from orders
 
 
 class Exposures:
