@@ -270,7 +270,7 @@ cdef class BackpropTrainer(Trainer):
         self.catch_up(self.output)
         cdef double kept = 1
         if self.weight_decay:
-            for row in range(self.now):
+            for _ in range(self.now):
                 kept *= 1 - self.weight_decay
             shrink(&self.hidden.matrix, kept)
             shrink(&self.output.matrix, kept)

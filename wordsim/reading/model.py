@@ -3,7 +3,7 @@
 import copy
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 import pandas as pd
@@ -82,6 +82,8 @@ class ReadingModel(Reader, Learner[Network[Any]]):
     """
 
     kind = "reading"
+    # None for a reader whose file did not record them.
+    _exposures = cast(Exposures | None, None)
 
     hidden: int | None = None
     coding: str | None = None
@@ -409,7 +411,7 @@ class ReadingModel(Reader, Learner[Network[Any]]):
         self._coding_name = name = self._coding_for(lexicon)
         self._coding = CODINGS[name].of(lexicon, self._settings_for(name, lexicon))
         self._semantics_left = 1.0
-        self._exposures: Exposures | None = Exposures({})
+        self._exposures = Exposures({})
         return self._coding.network
 
     def _to_learn(self, items: Items, pronunciations: Items | None = None) -> Words:

@@ -45,7 +45,7 @@ def word_types(
 
 def accuracy_by_type(share: float, types: pd.DataFrame, kinds: Sequence[str | None]) -> pd.DataFrame:
     """A row for each type. Items whose kind of error is missing are left out."""
-    kind = pd.Series(kinds, dtype=object)
+    kind = pd.Series(np.array(kinds, object))
     wrong = kind.notna() & (kind != "correct")
     outcomes = types.assign(
         accuracy=(1.0 - wrong).where(kind.notna()),

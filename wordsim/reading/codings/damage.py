@@ -20,7 +20,7 @@ def lost(left: Flags, layer: str, share: float, seed: int) -> Flags:
 
 def lesion(network: FeedForward, sound_units: int, layer: str, share: float, seed: int) -> None:
     if layer == "input":
-        left = _intact(network, sound_units, "hidden")[1:].any(axis=1)
+        left: Flags = np.asarray(_intact(network, sound_units, "hidden")[1:].any(axis=1))
     elif layer in UNITS:
         # A unit loses its bias only when it is itself removed.
         left = _intact(network, sound_units, UNITS[layer])[0]

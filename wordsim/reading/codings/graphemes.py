@@ -65,7 +65,11 @@ class SlotGraphemes(Units):
 
         @cache
         def lacking(slot: str, text: str) -> str:
-            needed = _graphemes(slot, text)[:1] if slot == "vowel" else text
+            vowel = text.partition("_")[0]
+            # An E after two vowel letters adds no sound.
+            if slot == "vowel" and len(vowel) > 2 and (slot, vowel.removesuffix("e")) in self._unit_of:
+                return ""
+            needed = [vowel] if slot == "vowel" and vowel else text
             absent = [grapheme for grapheme in needed if (slot, grapheme) not in self._unit_of]
             return f"{absent[0]!r} in its {slot}" if absent else ""
 

@@ -133,7 +133,7 @@ class SlotPhonemes(SoundUnits):
     def correct(self, outputs: Singles, targets: Coded) -> Flags:
         """Whether the output, read freely, is the target and nothing else."""
         wanted = self.patterns(targets)
-        paths, costs = self._likeliest(outputs, wanted[:, self._is_vowel].any(axis=1), 2)
+        paths, costs = self._likeliest(outputs, np.asarray(wanted[:, self._is_vowel].any(axis=1)), 2)
         return np.asarray((paths[:, 0] == wanted).all(axis=1) & (costs[:, 0] < costs[:, 1]))
 
     def read(self, outputs: Singles, words: Sequence[str], n: int) -> list[list[Pronunciation]]:
