@@ -3,8 +3,9 @@
 #include "rows.h"
 
 typedef struct {
-    /* net[starts[k] ...] += row rows[k] */
-    void (*add_bands)(float *net, const Matrix *matrix, const int32_t *rows, const int32_t *starts, int count);
+    /* net[starts[k] ...] += values[k] * row rows[k] */
+    void (*add_bands)(float *net, const Matrix *matrix, const int32_t *rows, const float *values,
+                      const int32_t *starts, int count);
     /* hidden = gains * max(0, hidden + net) */
     void (*rectify)(float *hidden, const float *net, const float *gains, int width);
     /* out[k] = row rows[k] . hidden; `out` has room for `count` rounded up to SUM_LANES */

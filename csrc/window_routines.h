@@ -3,12 +3,14 @@
 /* Rows whose products are taken together, so that they share the loads of the other vector. */
 #define ROWS_TOGETHER 4
 
-static void add_bands(float *net, const Matrix *matrix, const int32_t *rows, const int32_t *starts, int count) {
+static void add_bands(float *net, const Matrix *matrix, const int32_t *rows, const float *values,
+                      const int32_t *starts, int count) {
     const Matrix m = *matrix;
     for (int k = 0; k < count; k++) {
         const float *row = m.weights + rows[k] * m.row_stride;
         float *band = net + starts[k];
-        for (int i = 0; i < m.tile_width; i += LANES) vf_store(band + i, vf_add(vf_load(band + i), vf_load(row + i)));
+        for (int i = 0; i < m.tile_width; i += LANES)
+            vf_store(band + i, vf_fma(vf_set(values[k]), vf_load(row + i), vf_load(band + i)));
     }
 }
 

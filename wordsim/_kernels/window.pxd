@@ -5,7 +5,7 @@ from wordsim._kernels.training cimport Matrix, Memory, RowRoutines
 
 cdef extern from "routines.h" nogil:
     ctypedef struct WindowRoutines:
-        void (*add_bands)(float *, const Matrix *, const int32_t *, const int32_t *, int) noexcept nogil
+        void (*add_bands)(float *, const Matrix *, const int32_t *, const float *, const int32_t *, int) noexcept nogil
         void (*rectify)(float *, const float *, const float *, int) noexcept nogil
         void (*products)(float *, const Matrix *, const int32_t *, int, const float *) noexcept nogil
         void (*exponentiate)(float *, float, int) noexcept nogil
@@ -20,6 +20,7 @@ cdef enum:
     RECENT = 3          # chunks remembered
     RECENT_VOWELS = 2   # and chunks with a vowel, however far back
     MOST_VOWELS = 6     # counts of vowels are told apart up to this
+    ASIDE = 3           # the distance given to inputs that have no place in the window
     MOST_INPUTS = 64    # more than are ever on at once, among the groups or among the rest
 
 
@@ -71,11 +72,16 @@ cdef class Pass:
     cdef int width
     cdef float support
     cdef float *ones
+    # An input's activation, by its distance from the letter, and a group's, by its kind.
+    cdef float at_distance[REACH + 1]
+    cdef float of_kind[MOST_INPUTS]
     cdef int32_t band_starts[MOST_INPUTS]
 
     # The inputs that are on: those of the spelling and then those of the context, and the groups.
     cdef int32_t inputs[MOST_INPUTS]
+    cdef float input_values[MOST_INPUTS]
     cdef int32_t groups[MOST_INPUTS]
+    cdef float group_values[MOST_INPUTS]
     cdef int32_t group_starts[MOST_INPUTS]
     cdef int spelling_count, input_count, group_count
     cdef Py_ssize_t letter
@@ -86,9 +92,13 @@ cdef class Pass:
     cdef int option_count
     cdef float *chances
 
+    cdef inline void turn_on(self, int row, int distance) noexcept nogil:
+        self.inputs[self.input_count], self.input_values[self.input_count] = row, self.at_distance[distance]
+        self.input_count += 1
+
     cdef void expect(self, Py_ssize_t letter) noexcept nogil
     cdef void see(self, Word word, int position) noexcept nogil
-    cdef void choose(self, const Context *context, const float *gains, const float *noise) noexcept nogil
+    cdef void choose(self, const Context *context, const float *gains) noexcept nogil
 
 
 cdef inline Context nothing_said() noexcept nogil:

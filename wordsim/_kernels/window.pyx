@@ -1,12 +1,12 @@
 """A network that slides along a word, and chooses a chunk of sound for each letter: its forward pass.
 
-    net_j    = Σ_i w_ij + Σ_g v_gj                  over the inputs i and the letter groups g that are on
+    net_j    = Σ_i x_i · w_ij + Σ_g x_g · v_gj      over the inputs i and the letter groups g that are on
     hidden_j = gain_j · max(0, net_j)               gains are 1, except under dropout
     z_c      = b_c + Σ_j u_cj · hidden_j + push_c   for each chunk c among the letter's options
     chance_c = exp(z_c) / Σ_c' exp(z_c')
 
-A group reaches only one band of the hidden units. The push is semantic support, on one chunk at most. The rows
-of w are, in order:
+An activation x is acuity^distance, so that near letters count for more. A group reaches only one band of the
+hidden units. The push is semantic support, on one chunk at most. The rows of w are, in order:
 
     the bias
     for each place from REACH letters before to REACH after: each letter, and the word's edge
@@ -71,12 +71,15 @@ cdef class Pass:
         self.hidden_weights, self.group_weights = as_stored(self.layers[0]), as_stored(self.layers[1])
         self.output_weights, self.output_bias = as_stored(self.layers[2]), as_stored(self.layers[3])
         self.width = self.hidden_weights.tile_width
-        for k, start in enumerate(network.band_starts):
-            self.band_starts[k] = start
+        self.at_distance[0] = 1
+        for k in range(REACH):
+            self.at_distance[k + 1] = self.at_distance[k] * <float>network.acuity
+        for k, (distance, start) in enumerate(network.group_kinds):
+            self.of_kind[k], self.band_starts[k] = self.at_distance[distance], start
         self.spelling_net, self.hidden = self.memory.floats(self.width), self.memory.floats(self.width)
         self.chances = self.memory.floats(round_up(text.most_options, SUM_LANES))
-        self.ones = self.memory.floats(max(self.width, MOST_INPUTS))
-        for k in range(max(self.width, MOST_INPUTS)):
+        self.ones = self.memory.floats(self.width)
+        for k in range(self.width):
             self.ones[k] = 1
 
     cdef void expect(self, Py_ssize_t letter) noexcept nogil:
@@ -92,48 +95,46 @@ cdef class Pass:
         """Finds the inputs that the spelling turns on at this letter, and their share of the net inputs."""
         cdef const int32_t *letters = &self.text.letters[word.first]
         cdef const int32_t *groups = &self.text.groups[word.first + position, 0]
-        cdef int alphabet = self.text.alphabet, count = 1, row = 1, place, kind
-        self.letter, self.inputs[0] = word.first + position, 0
+        cdef int alphabet = self.text.alphabet, count = 0, row = 1, place, kind, seen
+        self.letter, self.input_count = word.first + position, 0
+        self.turn_on(0, 0)
         for place in range(max(-1, position - REACH), min(word.length, position + REACH) + 1):
-            self.inputs[count] = row + (place - position + REACH) * (alphabet + 1) + (
-                letters[place] if 0 <= place < word.length else alphabet
-            )
-            count += 1
+            seen = letters[place] if 0 <= place < word.length else alphabet
+            self.turn_on(row + (place - position + REACH) * (alphabet + 1) + seen, abs(place - position))
         row += (2 * REACH + 1) * (alphabet + 1)
         for place in range(min(END_LETTERS, word.length)):
-            self.inputs[count] = row + place * alphabet + letters[place]
-            self.inputs[count + 1] = row + (END_LETTERS + place) * alphabet + letters[word.length - 1 - place]
-            count += 2
+            self.turn_on(row + place * alphabet + letters[place], ASIDE)
+            self.turn_on(row + (END_LETTERS + place) * alphabet + letters[word.length - 1 - place], ASIDE)
         row += 2 * END_LETTERS * alphabet
-        self.inputs[count] = row + min(FARTHEST, position)
-        self.inputs[count + 1] = row + FARTHEST + 1 + min(FARTHEST, word.length - 1 - position)
-        self.spelling_count, count = count + 2, 0
+        self.turn_on(row + min(FARTHEST, position), ASIDE)
+        self.turn_on(row + FARTHEST + 1 + min(FARTHEST, word.length - 1 - position), ASIDE)
         for kind in range(self.text.groups.shape[1]):
-            self.groups[count], self.group_starts[count] = groups[kind], self.band_starts[kind]
+            self.groups[count], self.group_values[count] = groups[kind], self.of_kind[kind]
+            self.group_starts[count] = self.band_starts[kind]
             count += groups[kind] >= 0
-        self.group_count = count
+        self.spelling_count, self.group_count = self.input_count, count
         self.rows.combine(
-            self.spelling_net, self.hidden_weights.weights, self.hidden_weights.row_stride, self.inputs, self.ones,
-            self.spelling_count, self.width,
+            self.spelling_net, self.hidden_weights.weights, self.hidden_weights.row_stride, self.inputs,
+            self.input_values, self.spelling_count, self.width,
         )
-        self.vector.add_bands(self.spelling_net, &self.group_weights, self.groups, self.group_starts, count)
+        self.vector.add_bands(
+            self.spelling_net, &self.group_weights, self.groups, self.group_values, self.group_starts, count
+        )
 
-    cdef void choose(self, const Context *context, const float *gains, const float *noise) noexcept nogil:
+    cdef void choose(self, const Context *context, const float *gains) noexcept nogil:
         """Adds a context to the letter that was seen, and finds the chances of its options."""
-        cdef int32_t *inputs = &self.inputs[self.spelling_count]
-        cdef int chunks = self.text.chunks, count = 0, k
-        cdef int row = spelling_rows(self.text.alphabet)
+        cdef int chunks = self.text.chunks, row = spelling_rows(self.text.alphabet), first = self.spelling_count, k
+        self.input_count = first
         for k in range(RECENT):
-            inputs[count] = row + k * chunks + context.recent[k]
-            count += context.recent[k] >= 0
+            if context.recent[k] >= 0:
+                self.turn_on(row + k * chunks + context.recent[k], k)
         for k in range(RECENT_VOWELS):
-            inputs[count] = row + (RECENT + k) * chunks + context.recent_vowels[k]
-            count += context.recent_vowels[k] >= 0
-        inputs[count] = row + (RECENT + RECENT_VOWELS) * chunks + 2 * context.vowels + context.stressed
-        self.input_count = self.spelling_count + count + 1
+            if context.recent_vowels[k] >= 0:
+                self.turn_on(row + (RECENT + k) * chunks + context.recent_vowels[k], k + 2)
+        self.turn_on(row + (RECENT + RECENT_VOWELS) * chunks + 2 * context.vowels + context.stressed, 0)
         self.rows.combine(
-            self.hidden, self.hidden_weights.weights, self.hidden_weights.row_stride, inputs, self.ones, count + 1,
-            self.width,
+            self.hidden, self.hidden_weights.weights, self.hidden_weights.row_stride, self.inputs + first,
+            self.input_values + first, self.input_count - first, self.width,
         )
         self.vector.rectify(self.hidden, self.spelling_net, gains, self.width)
 
@@ -141,15 +142,12 @@ cdef class Pass:
         cdef const int32_t *options = &self.text.options[bounds[0]]
         cdef float *z = self.chances
         cdef float largest = SILENCED, total = 0
-        count = bounds[1] - bounds[0]
+        cdef int count = bounds[1] - bounds[0]
         self.options, self.option_count = options, count
         self.vector.products(z, &self.output_weights, options, count, self.hidden)
         if self.support:
             for k in range(count):
                 z[k] += self.support * self.text.pushes[self.letter] * (options[k] == self.text.pushed[self.letter])
-        if noise:
-            for k in range(count):
-                z[k] += noise[k]
         for k in range(count):
             z[k] += self.output_bias.weights[options[k]]
             largest = max(largest, z[k])
@@ -176,15 +174,15 @@ cdef class Pass:
                 word, context = self.text.word(item), nothing_said()
                 for position in range(word.length - 1, -1, -1):
                     self.see(word, position)
-                    self.choose(&context, self.ones, NULL)
+                    self.choose(&context, self.ones)
                     self.text.say(&context, chunks[self.letter])
                     row = &totals[rows[self.letter], 0]
                     if layer == 0:
                         # The bias is no unit, and the groups come last.
                         for k in range(1, self.input_count):
-                            row[self.inputs[k] - 1] += 1
+                            row[self.inputs[k] - 1] += self.input_values[k]
                         for k in range(self.group_count):
-                            row[self.hidden_weights.rows - 1 + self.groups[k]] += 1
+                            row[self.hidden_weights.rows - 1 + self.groups[k]] += self.group_values[k]
                     elif layer == 1:
                         for k in range(totals.shape[1]):
                             row[k] += self.hidden[k]

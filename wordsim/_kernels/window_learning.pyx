@@ -4,15 +4,15 @@ A trial is one word. Its letters are its patterns, from right to left, with the 
 Each pattern is one update:
 
     miss    = 1 - chance_target
-    delta_c = (c is the target) - chance_c
+    delta_c = (c is the target) - (chance_c + noise_c)
     error_j = gain_j · (hidden_j > 0) · Σ_c delta_c · u_cj
 
-    u_cj += step · output_rate · delta_c · hidden_j      w_ij += step · error_j
-    b_c  += step · output_rate · delta_c                 v_gj += step · group_rate · error_j
+    u_cj += step · output_rate · delta_c · hidden_j      w_ij += step · x_i · error_j
+    b_c  += step · output_rate · delta_c                 v_gj += step · group_rate · x_g · error_j
 
 Most letters are soon easy. A pattern whose miss is below `tolerance` is learned with probability
 miss / tolerance and step = rate · tolerance / miss, and so has the same expected update as with step = rate.
-After each epoch, w, v and u shrink by the share `decay`.
+After each epoch, w, v and u are divided by 1 + decay · rate · its number of trials.
 
 A pattern's one random number picks its dropout gains and its noise, as stretches of two long lists, and says
 whether it is learned. That number is SplitMix64's, from a state that the seed and the trial's number fix.
@@ -21,7 +21,7 @@ whether it is learned. That number is SplitMix64's, from a state that the seed a
 cimport cython
 from libc.stdint cimport int32_t, int64_t, uint64_t
 
-from wordsim._kernels.isa cimport prefetch
+from wordsim._kernels.isa cimport flush_denormals, prefetch, set_float_mode
 from wordsim._kernels.training cimport Layer, Matrix, Trainer
 from wordsim._kernels.window cimport MOST_INPUTS, Context, Pass, Text, Word, nothing_said
 
@@ -40,6 +40,17 @@ cdef inline uint64_t split_mix(uint64_t *state) noexcept nogil:
     return bits ^ (bits >> 31)
 
 
+cdef void shrink(const Matrix *matrix, int first_row, float kept) noexcept:
+    cdef int row, column, columns = matrix.columns
+    cdef float *weights
+    mode = flush_denormals()
+    for row in range(first_row, matrix.rows):
+        weights = matrix.weights + row * matrix.row_stride
+        for column in range(columns):
+            weights[column] *= kept
+    set_float_mode(mode)
+
+
 @cython.final
 cdef class WindowTrainer(Trainer):
     cdef Pass forward
@@ -47,8 +58,9 @@ cdef class WindowTrainer(Trainer):
     cdef object support_after
     cdef const int32_t[::1] targets
     cdef const float[::1] gains, noise
-    cdef float tolerance, output_rate, group_rate, kept
-    cdef uint64_t key, trial
+    cdef float tolerance, output_rate, group_rate
+    cdef double decay_rate
+    cdef uint64_t key, trial, epoch_start
     cdef float *errors
     cdef float steps[MOST_INPUTS]
 
@@ -56,8 +68,8 @@ cdef class WindowTrainer(Trainer):
         super().__init__(0, counts)
         self.text, self.targets, self.gains, self.noise = Text(lessons.spellings), lessons.targets, gains, noise
         self.tolerance, self.output_rate, self.group_rate = lessons.tolerance, network.output_rate, network.group_rate
-        self.kept, self.support_after = 1 - lessons.decay, network.support_after
-        self.key, self.trial = key, counts[1]
+        self.decay_rate, self.support_after = lessons.decay, network.support_after
+        self.key, self.trial, self.epoch_start = key, counts[1], counts[1]
         self.forward = Pass(network, self.text, 0)
         self.work_on_copy(&self.forward.hidden_weights, self.forward.layers[0])
         self.work_on_copy(&self.forward.group_weights, self.forward.layers[1])
@@ -70,16 +82,14 @@ cdef class WindowTrainer(Trainer):
 
     def run(self, order, rate, ends_epoch):
         cdef Layer layer
-        cdef Py_ssize_t row
-        cdef int column
         self.forward.support = self.support_after(self.counts[0] + self.epochs)
         Trainer.run(self, order, rate, ends_epoch)
-        if ends_epoch and self.kept < 1:
+        if ends_epoch and self.decay_rate:
+            kept = 1 / (1 + self.decay_rate * rate * (self.trial - self.epoch_start))
             for layer in self.layers[:3]:
                 # The hidden units' biases, in the first row of the first layer, stay as they are.
-                for row in range(layer is self.layers[0], layer.matrix.rows):
-                    for column in range(layer.matrix.columns):
-                        layer.matrix.weights[row * layer.matrix.row_stride + column] *= self.kept
+                shrink(&layer.matrix, layer is self.layers[0], kept)
+            self.epoch_start = self.trial
 
     cdef void expect(self, int64_t item) noexcept nogil:
         cdef Word word = self.text.word(item)
@@ -104,8 +114,7 @@ cdef class WindowTrainer(Trainer):
 
     cdef void learn_pattern(self, const Context *context, int32_t chunk, uint64_t draw) noexcept nogil:
         cdef const float *gains = &self.gains[draw % STARTS]
-        cdef const float *noise = &self.noise[draw // STARTS % STARTS] if self.noise is not None else NULL
-        self.forward.choose(context, gains, noise)
+        self.forward.choose(context, gains)
 
         cdef float *deltas = self.forward.chances
         cdef const int32_t *options = self.forward.options
@@ -127,6 +136,9 @@ cdef class WindowTrainer(Trainer):
         for k in range(count):
             deltas[k] = -deltas[k]
         deltas[target] = miss
+        if self.noise is not None:
+            for k in range(count):
+                deltas[k] -= self.noise[draw // STARTS % STARTS + k]
         self.back_propagate(deltas, step, gains)
 
     cdef void back_propagate(self, float *deltas, float step, const float *gains) noexcept nogil:
@@ -142,12 +154,12 @@ cdef class WindowTrainer(Trainer):
             biases[options[k]] += deltas[k]
         self.forward.vector.step_rows(output, options, deltas, count, self.forward.hidden, NULL)
         for k in range(self.forward.input_count):
-            self.steps[k] = step
+            self.steps[k] = step * self.forward.input_values[k]
         self.forward.vector.step_rows(
             &self.forward.hidden_weights, self.forward.inputs, self.steps, self.forward.input_count, self.errors, NULL
         )
         for k in range(self.forward.group_count):
-            self.steps[k] = step * self.group_rate
+            self.steps[k] = step * self.group_rate * self.forward.group_values[k]
         self.forward.vector.step_rows(
             &self.forward.group_weights, self.forward.groups, self.steps, self.forward.group_count, self.errors,
             self.forward.group_starts,

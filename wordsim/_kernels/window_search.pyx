@@ -131,7 +131,7 @@ cdef class Search:
         cdef double share = 1.0 / self.member_count
         cdef const float *chances
         for member in range(self.member_count):
-            (<Pass>self.members[member]).choose(context, (<Pass>self.members[member]).ones, NULL)
+            (<Pass>self.members[member]).choose(context, (<Pass>self.members[member]).ones)
             chances = (<Pass>self.members[member]).chances
             for k in range((<Pass>self.members[member]).option_count):
                 self.chances[k] = (self.chances[k] if member else 0) + share * chances[k]

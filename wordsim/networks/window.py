@@ -20,9 +20,9 @@ from wordsim.networks.network import Network
 from wordsim.networks.weights import Weights
 
 # A letter group reaches this many hidden units, which keeps the table of groups small and quick.
-BAND = 64
+BAND = 16
 # The letter groups that are seen, by size: where each starts, counted from the letter being read.
-GROUP_STARTS = {2: range(-1, 1), 3: range(-3, 5), 4: range(-3, 1)}
+GROUP_STARTS = {2: range(-1, 1), 3: range(-3, 5), 4: range(-3, 1), 5: range(-4, 1)}
 # For one reading, the search keeps this many paths, if they are at least this share as likely as the best.
 BEAM, LEAST_SHARE = 6, 0.003
 # Connections visited for one letter, for each hidden unit.
@@ -123,6 +123,7 @@ class WindowNetwork(Network[Lessons]):
     chunks: int
     _: KW_ONLY
     momentum: float = 0.0
+    acuity: float
     dropout: float
     noise: float
     output_rate: float
@@ -135,15 +136,18 @@ class WindowNetwork(Network[Lessons]):
             checks.whole(name, getattr(self, name), 1, limits.LAYER_UNITS)
         checks.whole("groups", self.groups, 1)
         checks.whole("push_epochs", self.push_epochs, 1)
+        checks.number("acuity", self.acuity, 0, 1)
         checks.number("dropout", self.dropout, 0, 0.99)
         for name in ("noise", "output_rate", "group_rate", "push"):
             checks.number(name, getattr(self, name), 0, 1e6)
         super().__post_init__()
 
     @property
-    def band_starts(self) -> list[int]:
-        """For each kind of group, the first of the hidden units that it reaches."""
-        return [kind % max(1, self.hidden // BAND) * BAND for kind in range(sum(map(len, GROUP_STARTS.values())))]
+    def group_kinds(self) -> list[tuple[int, int]]:
+        """For each kind of group, its distance from the letter, and the first hidden unit that it reaches."""
+        middles = [start + (size - 1) / 2 for size, starts in GROUP_STARTS.items() for start in starts]
+        bands = max(1, self.hidden // BAND)
+        return [(int(abs(middle)), kind % bands * BAND) for kind, middle in enumerate(middles)]
 
     @property
     def units(self) -> dict[str, int]:

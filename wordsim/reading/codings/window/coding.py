@@ -1,8 +1,7 @@
 """The window coding's settings, training and storage."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
@@ -13,39 +12,14 @@ from wordsim.errors import InputError
 from wordsim.lexicons import Lexicon
 from wordsim.networks.window import Lessons, WindowNetwork
 from wordsim.phonology import encode
-from wordsim.reading.codings.coding import WEIGHTINGS, Coding, Responder, Settings, Words
+from wordsim.reading.codings.coding import Coding, Responder, Words
 from wordsim.reading.codings.window import damage
 from wordsim.reading.codings.window.chunks import Chunks
 from wordsim.reading.codings.window.letters import Letters, decomposed
 from wordsim.reading.codings.window.responder import WindowResponder, name_unaligned, typed_letters
+from wordsim.reading.codings.window.settings import WindowSettings, default_settings, presentations
 
 LAYERS = ("input", "hidden", "sound", "hidden-by-letter", "sound-by-letter")
-
-
-@dataclass(frozen=True, kw_only=True)
-class WindowSettings(Settings):
-    """Beside the settings that `ReadingModel` describes, it has those of `WindowNetwork`, and `least_count`:
-    how often a letter group must occur in the lexicon to have input units."""
-
-    hidden: int = 256
-    rate: float = 0.02
-    momentum: float = 0.0
-    init_range: float = 0.1
-    weighting: str = "sqrt"
-    epochs: int = 20
-    anneal: int = 20
-    dropout: float = 0.4
-    least_count: int = 3
-    output_rate: float = 0.3
-    group_rate: float = 8.0
-    tolerance: float = 0.2
-    push: float = 0.0
-    decay: float = 0.0
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        checks.number("dropout", self.dropout, 0, 0.99)
-        checks.whole("anneal", self.anneal)
 
 
 class WindowCoding(WindowResponder, Coding):
@@ -66,21 +40,21 @@ class WindowCoding(WindowResponder, Coding):
         return [self.network]
 
     @classmethod
-    def takes(cls, name: str) -> bool:
-        return name != "momentum" and super().takes(name)
+    def takes(cls, parameter: str) -> bool:
+        return parameter != "momentum" and super().takes(parameter)
 
     @classmethod
     def defaults(cls, lexicon: Lexicon | None) -> WindowSettings:
-        return WindowSettings()
+        return default_settings(lexicon, supported=False)
 
     @classmethod
     def defaults_with_support(cls, lexicon: Lexicon | None) -> WindowSettings:
-        return replace(cls.defaults(lexicon), push=8, decay=0.01)
+        return default_settings(lexicon, supported=True)
 
     @classmethod
     def of(cls, lexicon: Lexicon, settings: WindowSettings) -> Self:
         spellings, stress = lexicon.words or (), lexicon.stress or [None] * len(lexicon)
-        letters = Letters.of(spellings, settings.least_count)
+        letters = Letters.of(spellings)
         coded = encode(list(map(decomposed, spellings)), letters.alphabet)
         coding = cls(letters, Chunks.of(coded, lexicon.coded("phonemes"), stress, lexicon.vowels), settings)
         coding.network = WindowNetwork(
@@ -88,6 +62,7 @@ class WindowCoding(WindowResponder, Coding):
             rate=settings.rate,
             init_range=settings.init_range,
             seed=settings.seed,
+            acuity=settings.acuity,
             dropout=settings.dropout,
             noise=settings.sound_noise,
             output_rate=settings.output_rate,
@@ -98,10 +73,7 @@ class WindowCoding(WindowResponder, Coding):
         return coding
 
     def presentations(self, lexicon: Lexicon, first: Lexicon) -> Doubles:
-        compress = WEIGHTINGS[self.settings.weighting]
-        if compress is None or lexicon.frequencies is None or first.frequencies is None:
-            return np.ones(len(lexicon))
-        return np.asarray(compress(lexicon.frequencies + 2) / compress(first.frequencies.min() + 2))
+        return presentations(self.settings.weighting, lexicon, first)
 
     def rate(self, epoch: int) -> float:
         anneal = self.settings.anneal
@@ -112,9 +84,9 @@ class WindowCoding(WindowResponder, Coding):
         failed = targets.letters.sums(targets.alignment.chunks < 0) > 0
         name_unaligned(words, failed, "are not learned")
         chunks = targets.alignment.chunks[~failed.repeat(targets.letters.lengths)]
-        return Lessons(
-            targets.spellings.without(failed), chunks, self.settings.tolerance, self.settings.decay
-        )
+        # Noise would be magnified along with the rare updates of easy letters.
+        tolerance = 0 if self.settings.sound_noise else self.settings.tolerance
+        return Lessons(targets.spellings.without(failed), chunks, tolerance, self.settings.decay)
 
     def encode(self, words: Words) -> tuple[Flags, Flags]:
         lessons, network = self.examples(words), self.network

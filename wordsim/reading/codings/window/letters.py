@@ -16,6 +16,8 @@ from wordsim.reading.codings.units import checked_symbols
 
 # Blanks between words, enough that no group seen from one word reaches into the next.
 MARGIN = 8
+# Their weights take 100 MB.
+MOST_GROUP_UNITS = 1_600_000
 
 
 def decomposed(spelling: str) -> str:
@@ -35,16 +37,23 @@ class Letters:
     keys: tuple[Ints, ...]
 
     @classmethod
-    def of(cls, spellings: Sequence[str], least_count: int) -> Self:
-        """Give units to the groups that occur at least `least_count` times."""
+    def of(cls, spellings: Sequence[str]) -> Self:
+        """Give units to all the groups in these words or, if those are too many, to the commoner ones."""
         words = list(map(decomposed, spellings))
         letters = encode(words, checked_symbols("letters", sorted(set("".join(words)))))
-        counted = (np.unique(keys, return_counts=True) for keys in _group_keys(letters)[1])
-        return cls(letters.symbols, tuple(keys[(counts >= least_count) & (keys > 0)] for keys, counts in counted))
+        counted = [np.unique(keys[keys > 0], return_counts=True) for keys in _group_keys(letters)[1]]
+        least = 1
+        while True:
+            known = cls(letters.symbols, tuple(keys[counts >= least] for keys, counts in counted))
+            if known.group_units <= MOST_GROUP_UNITS:
+                return known
+            least += 1
 
     @property
     def group_units(self) -> int:
-        return sum(len(starts) * len(keys) for starts, keys in zip(GROUP_STARTS.values(), self.keys, strict=True))
+        return sum(
+            len(starts) * len(keys) for starts, keys in zip(GROUP_STARTS.values(), self.keys, strict=True)
+        )
 
     def coded(self, spellings: Sequence[str], place: Place) -> Coded:
         """Code the spellings. One with an unknown letter is named in a warning, and left without letters."""
