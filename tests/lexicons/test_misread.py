@@ -172,6 +172,8 @@ def test_vowels_and_syllables_go_by_the_notation(files, saved):
         ("dots_between_phonemes.csv", "separator", "lines 2, 3, 4"),
         ("word,phonemes\nmint,m_i_n_t\n", "separator", "'_'"),
         ('word,phonemes\nmint,"M,IH,N,T"\n', "separator", "line 2"),
+        ('word,ipa\nexamination,"ɪɡ,zæmɪneɪʃn"\n', "separator", "line 2"),
+        ("phones\ncats\n", "header", "line 1"),
         ("word,ipa\nbasket,bæ|skɪt\n", "separator", "line 2"),
         ("word,ipa\nx,wɪnd?\ny,*mɪnt\nz,/wɪnd/ (noun)\n", "notation", r"(?s)line 2.*'\?'.*line 3.*line 4"),
         ("word,pron\nmint,M IH N T\nlive,L IH V verb\n", "notation", "line 3.*'VERB'"),
@@ -211,6 +213,8 @@ def test_counts_are_scaled_by_their_corpus(files, saved):
         found = read_lexicon(files / "subtlex.txt", frequency=column).frequencies
         assert found == pytest.approx([250, 5, 60], rel=1e-3)
     assert read_lexicon(files / "dutch_dpl.cd").frequencies[0] == pytest.approx(10 / 42.38)
+    with pytest.raises(InputError, match="corpus_size="):
+        read_lexicon(files / "subtlex_de.txt", frequency="CUMfreqcount")
     whole = pd.DataFrame(
         {"word": english().words * 2, "count": 100_000 // np.arange(1, 2 * len(english()) + 1)}
     )

@@ -106,6 +106,7 @@ def from_column(
         _ask_scale(
             frame, column, "is named like logarithms, which may be of counts or of occurrences per million"
         )
+    scale = scale or ("counts" if "count" in name and "million" not in name else None)
     whole = scale == "counts" or bool(size and not scale)
     given = numerals.parse(frame, column, options.get("decimal"), whole=whole, semicolons=semicolons)
     if scale is None and (doubt := doubt_of_scale(given[np.isfinite(given)])):

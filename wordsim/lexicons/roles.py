@@ -12,10 +12,12 @@ from wordsim.phonology.detection import looks_transcribed
 from wordsim.tables import choices, columns, numerals
 from wordsim.tables.rows import Vocabulary
 
+# Alone on the first line, any other name could as well be the first word of a list.
 _LIST_NAMES = (
     *("word", "words", "spelling", "orthography", "ortho", "wordform", "nonword", "nonwords", "pseudoword"),
     *("pseudowords", "letterstring", "stimulus", "stimuli", "stim", "item", "items"),
 )
+_SOUND_LIST_NAMES = ("phonemes", "pronunciation", "pron", "phon", "transcription", "ipa", "arpabet", "sampa")
 # Columns whose name gives their notation.
 COLUMN_NOTATIONS = {name: name for name in ("arpabet", "ipa", "disc", "sampa")} | {
     "phondisc": "disc",
@@ -55,7 +57,7 @@ def vocabulary(wanted: Iterable[object]) -> Vocabulary:
     own = {columns.key(name) for name in wanted if isinstance(name, str)}
     sounds = set().union(*NAMES["phonemes"])
     names = own.union(*NAMES["word"], sounds, frequencies.NAMES)
-    return Vocabulary(names, own.union(_LIST_NAMES, sounds - {"disc"}), sounds, looks_transcribed)
+    return Vocabulary(names, own.union(_LIST_NAMES, _SOUND_LIST_NAMES), sounds, looks_transcribed)
 
 
 def column_for(frame: pd.DataFrame, role: str, taken: Collection[Hashable] = ()) -> Hashable | None:

@@ -79,8 +79,8 @@ def _alternatives(text: str, rules: Notation, cut: Cutter) -> list[str]:
     first, *others = readings = list(map(symbols_in, found))
     partial = len({any(map(rules.is_vowel, symbols)) for symbols in readings}) > 1
     partial = partial or re.search(r"[,;~] *-|- *[,;~]", text) is not None
-    # Bars and slashes part syllables too, so what they part must be alike.
-    alike = re.search("[,;~]| or ", text) or all(
+    # Bars, slashes and bare commas part syllables too, so what they part must be alike.
+    alike = re.search(r"[;~]|,[ /\[]| or ", text) or all(
         other[0] == first[0] or other[-1] == first[-1] or 2 * len({*other} & {*first}) > len({*first})
         for other in others
     )

@@ -91,8 +91,7 @@ def _aligned_rows(lines: list[str], vocabulary: Vocabulary) -> Rows:
             if len(row) > len(keys) and not row[0].startswith('"'):
                 end = spaced + 1 + len(row) - len(keys)
                 row[spaced:end] = [" ".join(row[spaced:end])]
-    rows.cells = [list(map(_unquoted, row)) for row in rows.cells]
-    return rows
+    return non_empty([list(map(_unquoted, row)) for row in rows.cells], rows.lines)
 
 
 def _quoted_rows(lines: list[str], delimiter: str) -> Rows:

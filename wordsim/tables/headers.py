@@ -150,7 +150,7 @@ class _Top:
     def _is_narrow(self, row: int) -> bool:
         """Whether a row ends short of all of the table further down."""
         rest = self.filled[row + 1 :]
-        end = max(place for place, cell in enumerate(self.cells[row], 1) if cell)
+        end = max((place for place, cell in enumerate(self.cells[row], 1) if cell), default=0)
         return end < min(rest[len(rest) // 2 :], default=0) and (
             self.filled[row] == 1 or not self._has_numbers(row)
         )
