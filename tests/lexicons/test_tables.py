@@ -1,6 +1,7 @@
 import csv
 import io
 import warnings
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
@@ -166,3 +167,20 @@ def test_standard_output_is_escaped_as_a_file_is(capsysbinary):
     with pytest.warns(WordsimWarning, match="standard output.*formula"):
         print_table(pd.DataFrame({"word": ["thé"], "label": ["=1+1"], "n": [-1]}))
     assert capsysbinary.readouterr().out.decode() == "word,label,n\nthé,'=1+1,-1\n"
+
+
+@settings(max_examples=200)
+@given(
+    st.lists(
+        st.sampled_from(["cat", "ice cream", "string", "count", "target", "word", "a", ""]),
+        min_size=1,
+        max_size=7,
+    ),
+    st.sampled_from(["", ",regular", "\t5", " 7", "\tk æ t"]),
+)
+def test_no_entry_of_a_headerless_file_is_lost_in_silence(path, words, rest):
+    path.write_text(
+        "cat" + rest + "\n" + "".join(f"{word}{rest if word else ''}\n" for word in words), "utf-8"
+    )
+    with suppress(InputError):
+        assert resolve_items(read_items(path)).spellings == ["cat", *filter(None, words)]

@@ -38,7 +38,9 @@ class _Top:
         self.rows, self.source, self.vocabulary = rows, source, vocabulary
         self.cells = [[cell.strip() for cell in row] for row in rows.cells[:TOP]]
         self.filled = [sum(map(bool, row)) for row in self.cells]
-        self.comments = len(list(takewhile(lambda row: COMMENT.fullmatch(row[0]), self.cells[:-1])))
+        self.comments = len(
+            list(takewhile(lambda row: COMMENT.fullmatch(" ".join(row).strip()), self.cells[:-1]))
+        )
         checks.within_limit(f"the number of columns in {source}", max(self.filled), MOST_COLUMNS)
 
     def take_header(self, header: bool | None) -> None:
@@ -68,17 +70,17 @@ class _Top:
         found = None
         for row in filter(known.__getitem__, range(len(known))):
             sure = len(known[row]) > 1
-            if not sure and not declared and any(map(self.vocabulary.is_data, self.cells[row])):
+            if not (sure or declared) and self._has_data(row):
                 continue
-            if found is not None and not (sure or self._set_apart(row) or self._is_narrow(found)):
-                # "Stimuli, Experiment 2" has the look of a header.
-                if (
-                    row == found + 1
-                    and known[row] == known[found]
-                    and re.search(r"[a-z] \d+$", self.cells[found][-1])
-                ):
-                    self._ask(found, "a title", row)
-                continue
+            # An earlier header gives way only if it is too short, or stands right above a better one.
+            if found is not None and not self._is_narrow(found):
+                if row > found + 1:
+                    break
+                if not (sure or self._set_apart(row)):
+                    # "Stimuli, Experiment 2" has the look of a header.
+                    if known[row] == known[found] and re.search(r"[a-z] \d+$", self.cells[found][-1]):
+                        self._ask(found, "a title", row)
+                    break
             entries = [above for above in range(self.comments, row) if not self._is_title(above, row, sure)]
             if entries:
                 # Below entries, one known name is a word like any other, unless they read like titles.
@@ -108,7 +110,7 @@ class _Top:
         ]
         pairs = [(cell, cells) for cell, cells in zip(first, below, strict=True) if cells and cell]
         is_data = self.vocabulary.is_data
-        if any(map(is_data, first)) or any(
+        if self._has_data(row) or any(
             2 * sum(map(is_data, cells)) > len(cells) and not re.fullmatch(r"[\w ]{5,}", cell)
             for cell, cells in pairs
         ):
@@ -131,6 +133,14 @@ class _Top:
         return [
             cells[place] for cells in self.cells[row + 1 :] if place < len(cells) and cells != self.cells[row]
         ]
+
+    def _has_data(self, row: int) -> bool:
+        """Whether a row has a cell that can only be data, in a column of such cells."""
+        is_data = self.vocabulary.is_data
+        places = (place for place, cell in enumerate(self.cells[row]) if is_data(cell))
+        return any(
+            any(map(is_data, self._column(place, row) or [self.cells[row][place]])) for place in places
+        )
 
     def _has_numbers(self, row: int) -> bool:
         return any(map(numerals.is_number, self.cells[row]))
@@ -168,11 +178,16 @@ class _Top:
 
     def _is_title(self, above: int, header: int, sure: bool) -> bool:
         """Whether a line above a header cannot be a row of its table."""
-        below = self.filled[header + 1 :]
-        if self.filled[above] > len(self.cells[header]) or (self._set_apart(header) and header <= 10):
-            return sure or self.filled[above] != self.filled[header] or self._is_prose(above) or header == 1
-        return self.filled[above] < self.filled[header] and (
-            sure or self._is_prose(above) or (len(below) >= header and self.filled[above] < min(below))
+        size, width, below = self.filled[above], self.filled[header], self.filled[header + 1 :]
+        if size > 1 and self._has_data(above):
+            return False
+        if size > len(self.cells[header]):
+            return True
+        if self._set_apart(header) and header <= 10:
+            capital = header == 1 and self.cells[above][0].istitle()
+            return sure or size != width or capital or self._is_prose(above)
+        return size < width and (
+            sure or self._is_prose(above) or (len(below) >= header and size < min(below))
         )
 
     def _ask(self, row: int, other: str, start: int) -> NoReturn:
