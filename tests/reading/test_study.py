@@ -25,6 +25,7 @@ def stop_training_at(epoch, monkeypatch):
     )
     monkeypatch.setattr(design, "EPOCHS", (epoch,))
     monkeypatch.setattr(design, "english_large", ws.lexicons.english)
+    monkeypatch.setattr(design, "LESION_SEEDS", 1)
     monkeypatch.setattr(experiments, "MOST_ERRORS", 30)
     monkeypatch.setattr(
         "wordsim.studies.reading.materials.matched_sets", partial(ws.reading.matched_sets, size=10)

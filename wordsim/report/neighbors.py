@@ -13,6 +13,8 @@ from wordsim.report.plots import plot_bars, plot_comparison, plot_lines, require
 from wordsim.report.style import BLUE, GREEN, GREY, PEOPLE_MARK, RED, prepared, with_legend, with_second_axis
 from wordsim.studies.neighbors.materials import ONE_REPLACED
 
+__all__ = ["plot_effects", "plot_time_courses"]
+
 CITATION = (
     "Chen, Q., & Mirman, D. (2012). Competition and cooperation among similar representations: Toward a "
     "unified account of facilitative and inhibitory effects of lexical neighbors. Psychological Review."
@@ -273,8 +275,8 @@ LEXICAL_NETWORK = Chapter(
     "Deciding, being primed and listening",
     "wordsim's lexical network puts that competition among the tens of thousands of words of a real "
     "vocabulary. It decides whether a string is a word, is swayed by a briefly flashed prime, and follows "
-    "speech as it unfolds. In the picture it hears a word such as BEAKER: its cohort BEETLE competes first, "
-    "and its rhyme SPEAKER later.",
+    "speech as it unfolds. In the picture it hears a word such as BEAKER, while BEETLE (its cohort) and "
+    "SPEAKER (its rhyme) compete with it.",
     "visual_world",
     Section(
         "real size",

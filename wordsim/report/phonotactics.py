@@ -5,11 +5,14 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from wordsim.errors import InputError
+from wordsim.phonotactics import baselines
 from wordsim.report.layout import Chapter, Panel, Section
 from wordsim.report.plots import plot_bars, plot_lines, require
-from wordsim.report.style import COLORS, GREY, PAPER_MARK, plain, prepared, with_legend
+from wordsim.report.style import BLUE, COLORS, GREY, PAPER_MARK, plain, prepared, with_legend
 from wordsim.studies.phonotactics.claims import NETWORKS, PUBLISHED_ERROR, PUBLISHED_THRESHOLD, best_baseline
 from wordsim.studies.phonotactics.experiments import PAPER, POOL
+
+__all__ = ["plot_bits", "plot_phoneme_classes", "plot_search", "plot_successors", "plot_thresholds"]
 
 CITATION = "Stoianov, I., & Nerbonne, J. Their study of Dutch phonotactics in simple recurrent networks."
 
@@ -55,6 +58,29 @@ def plot_thresholds(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
     ax.plot(means.false_alarms, "--", label="false alarms")
     ax.set(xscale="log", ylim=(0, 20))
     return with_legend(ax)
+
+
+def plot_bits(scores: pd.DataFrame, ax: Axes | None = None) -> Axes:
+    """Draw the models in order of their bits on held-out words, with a mark for each row.
+
+    Parameters
+    ----------
+    scores : DataFrame
+        What `evaluate` gives.
+    ax : matplotlib Axes, optional
+        The default is a new figure.
+
+    Returns
+    -------
+    Axes
+    """
+    require(scores, "model", "bits")
+    ax = prepared(ax, "Bits a symbol (fewer is better)", "", "Predicting new words")
+    order = scores.groupby("model").bits.mean().sort_values(ascending=False).index
+    colors = np.where(scores.model.isin(list(baselines())), GREY, BLUE)
+    ax.scatter(scores.bits, order.get_indexer(pd.Index(scores.model)), 18, colors, alpha=0.7)
+    ax.set_yticks(range(len(order)), map(plain, order))
+    return ax
 
 
 def plot_search(trail: pd.DataFrame, ax: Axes | None = None) -> Axes:
@@ -139,16 +165,6 @@ def _setting(rows: pd.DataFrame, x: str, title: str, *, ax: Axes) -> Axes:
     return _with_baseline(_with_log_ticks(ax, rows[x]), rows.baseline_bits)
 
 
-def _bits(scores: pd.DataFrame, ax: Axes) -> Axes:
-    """Every model in order of merit, with a mark for each seed."""
-    prepared(ax, "Bits a symbol (fewer is better)", "", "Predicting new words")
-    order = scores.groupby("model").bits.mean().sort_values(ascending=False).index
-    colors = [COLORS[0] if model in NETWORKS else GREY for model in scores.model]
-    ax.scatter(scores.bits, order.get_indexer(pd.Index(scores.model)), 18, colors, alpha=0.7)
-    ax.set_yticks(range(len(order)), order)
-    return ax
-
-
 def _word_errors(errors: pd.DataFrame, ax: Axes) -> Axes:
     best = [rows[rows.model == best_baseline(rows, "percent_error")] for _, rows in errors.groupby("recipe")]
     table = pd.concat(
@@ -176,7 +192,7 @@ def _correlations(ratings: pd.DataFrame, ax: Axes) -> Axes:
         {model: rows.rating.corr(rows.score) for model, rows in ratings.groupby("model")}
     ).sort_values()
     prepared(ax, "Pearson's r with the ratings", "", ratings.sheet.iloc[0])
-    bars = ax.barh(r.index, r, color=[COLORS[0] if model == POOL else GREY for model in r.index])
+    bars = ax.barh(r.index, r, color=[BLUE if model == POOL else GREY for model in r.index])
     ax.bar_label(bars, fmt="%.3f", padding=2, size="small")
     ax.margins(x=0.2)
     return ax
@@ -238,7 +254,7 @@ RECURRENT_NETWORK = Chapter(
         "baseline that does best in it. For English, intervals are over words. The default network was "
         "chosen for its bits on held-out Dutch and on English families, among other languages, so those two "
         "comparisons are not counted.",
-        Panel("bits", "scores", _bits),
+        Panel("bits", "scores", plot_bits),
         Panel("word_errors", "word_errors", _word_errors),
         Panel("long_words", "long_words", _long_words, each="split"),
     ),

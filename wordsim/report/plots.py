@@ -26,6 +26,7 @@ Columns = str | Sequence[str]
 
 # How an axis names a column. A column whose name starts with "percent" lies from 0 to 100.
 LABELS = {
+    "band": "Frequency",
     "bits": "Bits a symbol on held-out words",
     "d_prime": "d′",
     "distance": "Edit distance to the nearest word",
@@ -34,6 +35,7 @@ LABELS = {
     "init_range": "Initial range",
     "log_error": "Error (log₁₀)",
     "percent_correct": "Correct (%)",
+    "percent_corrected": "Read with the true vowel (%)",
     "percent_error": "Equal-error rate (%)",
     "percent_of_errors": "Errors (%)",
     "percent_wrong": "Words wrong (%)",

@@ -15,6 +15,8 @@ from wordsim.studies.reading.experiments import ERROR
 from wordsim.studies.reading.published import MS_PER_ERROR, REPETITION
 from wordsim.studies.runner import SIDE_SEEDS
 
+__all__ = ["plot_alignment", "plot_severity"]
+
 CONSISTENCIES = ["consistent", "inconsistent"]
 SEVERITY_COLUMNS = ["seed", "share", "items", "accuracy", "regularisations"]
 MOST_LETTERS = 200
@@ -206,7 +208,7 @@ PAPERS_READER = Chapter(
         "Compare Tables 1 and 2. Of two pronunciations, the reader prefers the one with the lower error.",
         Panel("errors", "error_kinds", plot_bars, "kind", "percent_of_errors", "Kinds of error"),
         Panel("silent_letters", "silent_letters", _rivals, "Silent letters", "silent", "sounded"),
-        Panel("miscoded", "miscoded", _rivals, "Miscoded words", "true vowel", "vowel taught"),
+        Panel("miscoded", "miscoded", plot_bars, "reader", "percent_corrected", "Taught a wrong vowel"),
     ),
     Section(
         "word classes",

@@ -131,9 +131,9 @@ def _errors(tables: Tables) -> Claims:
     yield Claim(
         "Some miscoded words correct themselves",
         "% whose best fit is the true pronunciation, and not the one taught",
-        mean_of(100 * tables.by_seed("miscoded", "corrected"), PERCENT),
+        mean_of(tables.by_seed("miscoded", "percent_corrected"), PERCENT),
         above=10,
-        published=35.7,
+        published=published.SELF_CORRECTIONS,
     )
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 from wordsim.errors import listing
 from wordsim.lexicons import english, english_large
 from wordsim.reading import ReadingModel
-from wordsim.studies.reading import development, experiments, long_words
+from wordsim.studies.reading import development, experiments, long_words, published
 from wordsim.studies.reading.materials import Materials, gather
 from wordsim.studies.runner import (
     SIDE_SEEDS,
@@ -24,6 +24,8 @@ from wordsim.studies.runner import (
 from wordsim.studies.times import timed_words
 
 EPOCHS = (5, 10, 20, 30, 40, 60, 80, 100, 150, 200, 250)
+# Lesions vary more from reader to reader than the other side experiments do.
+LESION_SEEDS = 5
 STANDARD = "standard"
 SMALL = "100 hidden units"
 SLOW = "half the learning rate"
@@ -45,11 +47,12 @@ def design(request: Request) -> Design:
     side: dict[str, Callable[[Materials, int], Outcome]] = {
         SLOW: partial(_variant, SLOW, {"rate": 0.025}),
         "developmental dyslexia": development.developmental_dyslexia,
-        "acquired dyslexia": development.acquired_dyslexia,
         MISCODING: _taught_miscoded_words,
         "age of acquisition": development.age_of_acquisition,
         SMALL: partial(_variant, SMALL, {"hidden": 100}),
     }
+    acquired = partial(development.acquired_dyslexia, materials)
+    planned += for_each_seed("the experiment on acquired dyslexia", acquired, request.seeds[:LESION_SEEDS])
     for name, experiment in side.items():
         planned += for_each_seed(
             f"the experiment on {name}", partial(experiment, materials), request.seeds[:SIDE_SEEDS]
@@ -61,6 +64,8 @@ def design(request: Request) -> Design:
         )
     if len(request.seeds) > SIDE_SEEDS:
         notes.append(f"These have seeds 1 to {SIDE_SEEDS} only: {listing([BROAD, *side], 20)}.")
+    if len(request.seeds) > LESION_SEEDS:
+        notes.append(f"Acquired dyslexia has seeds 1 to {LESION_SEEDS}.")
     return Design(planned, [materials.lexicon, long], notes)
 
 
@@ -112,8 +117,8 @@ def _taught_miscoded_words(materials: Materials, seed: int) -> Outcome:
     taught = miscoded.rival.reindex(materials.entries.index).fillna(materials.entries.phonemes)
     lexicon = replace(materials.lexicon, phonemes=tuple(tuple(text.split()) for text in taught))
     reader = _papers_reader(materials, seed).fit(lexicon, EPOCHS[-1])
-    table = experiments.rivalry(reader, miscoded, "rival")
-    table["corrected"] = reader.score(miscoded, target="phonemes").correct
+    corrected = reader.score(miscoded, target="phonemes").correct.astype(float)
+    table = miscoded.assign(percent_corrected=100 * corrected, published=published.SELF_CORRECTIONS)
     return labelled({"miscoded": table}, reader=MISCODING)
 
 

@@ -14,6 +14,8 @@ EFFECTS = pd.DataFrame(
 )
 # Table 1 lists 14, 25 and 24 errors of these kinds. These are their shares in per cent.
 ERROR_KINDS = {"regularisation": 22.2, "other vowel": 39.7, "consonant": 38.1}
+# Table 2 marks 5 of its 14 miscoded words as correcting themselves.
+SELF_CORRECTIONS = 35.7
 # Ten trials on TINT took its error from 8.92 to 2.50.
 REPETITION = -6.42
 # The rule of thumb for turning the error score into a naming time.
