@@ -196,7 +196,7 @@ class ReadingModel(Reader, Learner[Network[Any]]):
         """
         self._require_fitted()
         resolved, seen = self._resolve(items), self._exposures
-        counts = [seen and seen.counts.get(word, 0) for word in resolved.spellings]
+        counts = [None if seen is None else seen.counts.get(word, 0) for word in resolved.spellings]
         return resolved.with_results({"exposures": pd.array(counts, "Int64")}, prefix)
 
     @verb(Gives.COPY)
