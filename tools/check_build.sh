@@ -35,7 +35,8 @@ PYTHON
 # Prints the folder of the environment NAME, which the function make_NAME fills if it is missing or out of date.
 environment() {
     local folder=$cache/$1 recipe
-    recipe=$(declare -f "make_$1"; requirements; date +%Y-%m)
+    recipe=$(declare -f "make_$1")
+    recipe=$(echo "$recipe"; [[ $recipe != *requirements* ]] || requirements; date +%Y-%m)
     mkdir -p "$cache"
     (
         flock 9
@@ -172,11 +173,15 @@ check_newest() {
 }
 
 check_windows() {
-    local place tools
+    local place compiler
     place=$(environment windows)
-    tools=$(environment tools)
-    CFLAGS="$STRICT -DMS_WIN64 -I$place/include" \
-        cross_build "$tools/site/ziglang/zig cc -target x86_64-windows-gnu" .pyd "$place/libs/python311.lib"
+    compiler="$(environment tools)/site/ziglang/zig cc -target x86_64-windows-gnu"
+    CFLAGS="$STRICT -DMS_WIN64 -I$place/include" cross_build "$compiler" .pyd "$place/libs/python311.lib"
+    # Wine 8 lacks the library from which Rust, and so python-calamine, gets random bytes.
+    echo 'unsigned char SystemFunction036(void *, unsigned long);
+        __declspec(dllexport) int ProcessPrng(void *bytes, unsigned long long n) { return SystemFunction036(bytes, n); }' \
+        >random.c
+    $compiler -shared -O1 random.c -ladvapi32 -o "$place/bcryptprimitives.dll"
     # Wine's own C library lacks functions that NumPy calls.
     export WINEPREFIX=$place/wine WINEDEBUG=-all WINEDLLOVERRIDES=ucrtbase=n,b WINEPATH="$place;$place/Library/bin"
     export WORDSIM_REFERENCE_DATA=${WORDSIM_REFERENCE_DATA:+Z:$WORDSIM_REFERENCE_DATA}
