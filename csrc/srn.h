@@ -10,18 +10,18 @@ typedef struct {
 #include "srn_gated.h"
 
 typedef struct {
-    /* `state` comes with the input's share of the net input, and leaves as the hidden activations.
-     * `previous` is NULL at the start of a sequence. */
-    void (*advance)(const Matrix *context, const float *previous, float *state);
+    /* `states` come with the input's share of the net input, and leave as the hidden activations.
+     * `previous` is NULL at the start of a sequence. `spare` has SUM_LANES floats for each unit. */
+    void (*advance)(const Matrix *context, const float *previous, const Steps *states, int steps, float *spare);
     /* The output activations of all steps. A state is preceded by the bias's 1, and `live` is 0 on padding. */
     void (*emit)(const Matrix *output, const Steps *states, int steps, int softmax, const float *live,
                  const Steps *activations);
     /* Turns one step's output activations into deltas, learning rate included. */
     void (*output_deltas)(float *activations, const float *targets, const float *live, float rate, int softmax,
                           int width);
-    /* A step's hidden deltas, from those of its outputs and those of the `next` step, if there is one. */
-    void (*retreat)(const Matrix *output, const Matrix *context, const float *output_deltas, const float *next,
-                    const float *state, float *deltas);
+    /* The hidden deltas of all steps, from those of the outputs. */
+    void (*retreat)(const Matrix *output, const Matrix *context, const Steps *output_deltas, const Steps *states,
+                    const Steps *deltas, int steps, float *spare);
     /* One update with momentum, from the gradient summed over one or more steps. */
     void (*update)(const Matrix *matrix, const Steps *senders, const Steps *deltas, int steps, float momentum);
     /* Adds value * deltas to a row's changes. */

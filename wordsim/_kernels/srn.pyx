@@ -45,6 +45,7 @@ cdef class Unrolled:
     cdef const int32_t *symbols
     cdef Steps states, activations
     cdef float *live
+    cdef float *spare
 
     def __cinit__(self, layers, coding, bint softmax, int longest):
         cdef int step, symbol
@@ -56,6 +57,7 @@ cdef class Unrolled:
         self.states = shifted(new_steps(self.memory, longest + 1, SUM_LANES + self.context.columns), SUM_LANES)
         for step in range(longest + 1):
             at(shifted(self.states, -1), step)[0] = 1
+        self.spare = self.memory.floats(SUM_LANES * self.states.stride)
         self.live = self.memory.floats(self.activations.stride)
         for symbol in range(self.output.columns):
             self.live[symbol] = 1
@@ -85,9 +87,7 @@ cdef class Unrolled:
                 at(self.states, step), self.input.weights, self.input.row_stride, &self.input_rows[start],
                 &self.input_values[start], self.starts[self.symbols[step] + 1] - start, self.input.columns,
             )
-        for step in range(steps):
-            self.vector.advance(&self.context, previous, at(self.states, step))
-            previous = at(self.states, step)
+        self.vector.advance(&self.context, previous, &self.states, steps, self.spare)
         self.vector.emit(&self.output, &self.states, steps, self.softmax, self.live, &self.activations)
 
     cdef void report(self, int step, float[:, ::1] out, Py_ssize_t row, Steps source) noexcept nogil:
@@ -176,7 +176,6 @@ cdef class RecurrentTrainer(Trainer):
         cdef const SrnRoutines *vector = self.net.vector
         cdef Steps states = self.net.states, outputs = self.net.activations, deltas = self.deltas
         cdef Steps states_with_bias = shifted(states, -1), later_deltas = shifted(deltas, deltas.stride)
-        cdef const float *later = NULL
         cdef int step, steps = self.net.choose(item)
 
         for step in range(steps):
@@ -188,12 +187,9 @@ cdef class RecurrentTrainer(Trainer):
                 at(outputs, step), self.one - self.net.symbols[step + 1], self.net.live, self.rate,
                 self.net.softmax, self.net.output.columns,
             )
+        vector.retreat(&self.net.output, &self.net.context, &outputs, &states, &deltas, steps, self.net.spare)
         for step in range(steps - 1, -1, -1):
-            vector.retreat(
-                &self.net.output, &self.net.context, at(outputs, step), later, at(states, step), at(deltas, step)
-            )
-            later = at(deltas, step)
-            self.update_inputs(self.net.symbols[step], later)
+            self.update_inputs(self.net.symbols[step], at(deltas, step))
 
         # An empty sequence gives the context no gradient, and yet its momentum acts.
         if steps == 1:

@@ -36,11 +36,11 @@ cdef extern from "routines.h" nogil:
         void (*adapt)(const Matrix *, const Matrix *, AdamStep) noexcept nogil
 
     ctypedef struct SrnRoutines:
-        void (*advance)(const Matrix *, const float *, float *) noexcept nogil
+        void (*advance)(const Matrix *, const float *, const Steps *, int, float *) noexcept nogil
         void (*emit)(const Matrix *, const Steps *, int, int, const float *, const Steps *) noexcept nogil
         void (*output_deltas)(float *, const float *, const float *, float, int, int) noexcept nogil
         void (*retreat)(
-            const Matrix *, const Matrix *, const float *, const float *, const float *, float *
+            const Matrix *, const Matrix *, const Steps *, const Steps *, const Steps *, int, float *
         ) noexcept nogil
         void (*update)(const Matrix *, const Steps *, const Steps *, int, float) noexcept nogil
         void (*nudge)(const Matrix *, int, float, const float *) noexcept nogil
