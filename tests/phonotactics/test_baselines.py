@@ -1,5 +1,6 @@
 import math
 from collections import Counter
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -29,7 +30,7 @@ def kneser_ney(words, order):
     ]
     counts = [
         Counter(gram[1:] for gram in longer) + Counter({gram: n for gram, n in own.items() if gram[0] == "^"})
-        for own, longer in zip(seen, seen[1:], strict=False)
+        for own, longer in pairwise(seen)
     ] + seen[-1:]
 
     def discounts(level):
@@ -152,6 +153,8 @@ def test_counts_are_used_for_a_table_of_onsets_and_the_notes_say_so(model, words
 def test_onset_counts_predict_scholes_ratings_by_default(reference, reference_table):
     counts = ws.read_lexicon(reference / "phonotactics/hayes_wilson2008_onsets.csv", scale="counts")
     ratings = reference_table("phonotactics/scholes1966_ratings")
-    models = {name: ws.PhonotacticModel(weighting=name, extra_symbols="ZH").fit(counts) for name in (None, "none")}
+    models = {
+        name: ws.PhonotacticModel(weighting=name, extra_symbols="ZH").fit(counts) for name in (None, "none")
+    }
     with_counts, without = correlate_ratings(models, ratings).query("method == 'pearson'")["r"]
     assert with_counts > max(without, 0.9)

@@ -41,8 +41,9 @@ def lexicon_of(words: Items, form: str) -> Lexicon:
 
 def of_forms(forms: Sequence[Any], form: str, like: Lexicon, name: str = "forms") -> Lexicon:
     """A lexicon of these forms, in the notation and language of `like`."""
-    words, phonemes = (tuple(forms), None) if form == "letters" else (None, tuple(forms))
-    return Lexicon(words, phonemes, name=name, notation=phonemes and like.notation, language=like.language)
+    if form == "letters":
+        return Lexicon(tuple(forms), name=name, language=like.language)
+    return Lexicon(None, tuple(forms), name=name, notation=like.notation, language=like.language)
 
 
 def merged(lexicons: Sequence[Lexicon], form: str) -> Lexicon:

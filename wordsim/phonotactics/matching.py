@@ -133,12 +133,8 @@ class Matcher:
         words = steps.recoded(self.learned.coded(self.source.form), self.source.inventory)
         word_lengths, word_syllables, groups = steps.lengths(words), self._syllables(words), []
         for (length, syllables, own), templates in alike.items():
-            lenders = (
-                np.flatnonzero((word_lengths == length) & (word_syllables == syllables))
-                if own is None
-                else []
-            )
-            frames = self.is_vowel[steps.as_rows(words, np.asarray(lenders, np.int64), length)]
+            lenders = np.flatnonzero((word_lengths == length) & (word_syllables == syllables) & (own is None))
+            frames = self.is_vowel[steps.as_rows(words, lenders, length)]
             groups += [
                 _Group(templates[at : at + GROUP_SIZE], frames) for at in range(0, len(templates), GROUP_SIZE)
             ]
@@ -310,7 +306,9 @@ def table(items: ResolvedItems, rows: Ints, matches: Matches, n: int, prefix: st
         whole = dict.fromkeys(found.select_dtypes("integer").columns, "Int64")
         found = pd.DataFrame(index=np.arange(len(items))).join(found.astype(whole))
     order = found.index.to_numpy()
-    results: dict[str, Any] = {name: found[name] for name in found} | {"shortfall": shortfalls[order]}
+    results: dict[str, Any] = {name: found[name] for name in matches.columns} | {
+        "shortfall": shortfalls[order]
+    }
     if items.has("word"):
         names = np.array(items.spellings, object)
     else:

@@ -159,7 +159,7 @@ class NGramModel(CountingModel, Predictor):
         return histories, self._distributions(histories)
 
 
-def _witten_bell(contexts: Ints, counts: Floats) -> tuple[Floats, Floats]:
+def _witten_bell(contexts: Ints, counts: NDArray[Any]) -> tuple[Floats, Floats]:
     """Each n-gram's share and each context's backoff. A new successor is as likely as new ones have been."""
     kinds = np.bincount(contexts)
     totals = np.bincount(contexts, counts) + kinds
@@ -173,7 +173,7 @@ def _kneser_ney_counts(gram_numbers: list[Ints], weights: Ints, unused: Ints) ->
     the symbols before each step, the boundary among them, lie outside its context.
     """
     own, *longer = gram_numbers
-    counts = np.bincount(own, weights * (unused == 0 if longer else unused >= 0))
+    counts: NDArray[Any] = np.bincount(own, weights * (unused == 0 if longer else unused >= 0))
     if longer:
         shorter = np.full(longer[0].max() + 1, len(counts))
         shorter[longer[0][unused > 0]] = own[unused > 0]

@@ -99,7 +99,7 @@ def correlate_ratings(
             for each in verdicts
             for method in Z_VARIANCES
         ]
-        table["rival"] = [each.fillna(-math.inf).idxmax() for each in rivals]
+        table["rival"] = [str(each.fillna(-math.inf).idxmax()) for each in rivals]
         table["rival_r"] = [each.max() for each in rivals]
     return table
 

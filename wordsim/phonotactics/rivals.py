@@ -46,7 +46,7 @@ def baselines(
         "positional segments": PositionalModel(1, **shared),
         "positional biphones": PositionalModel(2, **shared),
         "density": DensityModel(**shared),
-        "log-weighted density": DensityModel(**shared | {"weighting": "log"}),
+        "log-weighted density": DensityModel(form=form, extra_symbols=extra_symbols, weighting="log"),
     }
 
 

@@ -70,7 +70,8 @@ def take(sequences: Sequences, rows: Ints) -> Sequences:
 
 def as_rows(sequences: Sequences, rows: Ints, length: int) -> Ints32:
     """Some sequences of one length, as a table."""
-    return sequences.codes[sequences.offsets[rows, None] + np.arange(length)]
+    table: Ints32 = sequences.codes[sequences.offsets[rows, None] + np.arange(length)]
+    return table
 
 
 def decode(sequences: Sequences, symbols: Sequence[str], form: str) -> list[Sequence[str]]:
