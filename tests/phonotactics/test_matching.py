@@ -100,6 +100,13 @@ def test_users_can_exclude_more(written):
     assert set(first).isdisjoint(written.generate_like(["table"], 5, exclude=first)["pseudoword"])
 
 
+def test_a_list_to_exclude_may_have_other_phonemes(words):
+    model = ws.NGramModel().fit(words)
+    first = model.generate(5)["phonemes"].tolist()
+    with pytest.warns(ws.WordsimWarning, match="1 of the 6 items to exclude"):
+        assert set(first).isdisjoint(model.generate(5, exclude=[*first, "θ ɪ n"])["phonemes"])
+
+
 @pytest.mark.parametrize("wrong", [{"n": 0}, {"tolerance": -1}, {"distance": 0}, {"neighbor_tolerance": 0.5}])
 def test_a_wrong_criterion_is_named(spoken, wrong):
     with pytest.raises(ws.InputError, match=f"^{next(iter(wrong))} must"):

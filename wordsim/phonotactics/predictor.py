@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from wordsim._core import checks, limits
 from wordsim._core.arrays import Floats, Ints, Ints32
-from wordsim.errors import InputError
+from wordsim.errors import InputError, collected_warnings, warn
 from wordsim.lexicons import Items, Lexicon, ResolvedItems, resolve_items
 from wordsim.models import Gives, Prediction, verb
 from wordsim.networks import Sequences
@@ -302,10 +302,10 @@ class Predictor(Scorer):
             return resolved
         texts = resolved.frame.iloc[:, 0].astype(str).str.strip()
         spelled = not texts.str.contains(" ").any() and any(
-            not lexicon.lookup.keys().isdisjoint(fold_spellings(texts))
+            not lexicon.lookup.keys().isdisjoint(fold_spellings(texts, lexicon.language))
             for lexicon in self._dictionaries(pronunciations)
         )
-        return resolve_items(texts.tolist(), "word") if spelled else resolved
+        return resolve_items(texts.tolist(), "word", self.lexicon_.language) if spelled else resolved
 
     def _source(self, exclude: Items | None) -> generation.Source:
         words = RealWords(self.lexicons_, self.form)
@@ -321,4 +321,14 @@ class Predictor(Scorer):
         resolved = self._resolve_words(exclude)
         if self.form == "letters":
             return resolved.spellings
-        return resolved.pronunciations(self.inventory_, *self.lexicons_)
+        # The door's own warning speaks of scores.
+        with collected_warnings():
+            forms = resolve_items(resolved, unknown="missing").pronunciations(
+                self.inventory_, *self.lexicons_
+            )
+        if unread := [row for row, form in enumerate(forms) if form is None]:
+            warn(
+                f"{len(unread):,} of the {len(forms):,} items to exclude ({resolved.place(*unread)}) have no "
+                "pronunciation in the model's phonemes, and so exclude nothing"
+            )
+        return forms

@@ -84,8 +84,8 @@ def correlate_ratings(
         for method, (r, count) in judge(model).items():
             if count < FEWEST_ITEMS or math.isnan(r):
                 raise InputError(
-                    f"{columns.source(resolved.frame)}: a correlation needs at least {FEWEST_ITEMS} different "
-                    f"rated items, not all with one rating or one score. {name!r} has {count}"
+                    f"{columns.source(resolved.frame)}: a correlation needs at least {FEWEST_ITEMS} "
+                    f"different rated items, not all with one rating or one score. {name!r} has {count}"
                 )
             interval = asdict(Correlation.over(count, r, Z_VARIANCES[method]))
             rows.append({"model": name, "method": method, **interval, "items": count})

@@ -72,7 +72,7 @@ def output_bias_shift(output: str, hidden: int, task: Task) -> float:
 def _suited_gated(usual: Training, task: Task) -> Training:
     """The more words there are, the less the network needs holding back, and the fewer epochs it needs.
 
-    The laws were fitted to held-out words of ten languages, in lexicons of 500 to 100,000 words.
+    The laws were fitted to held-out words of nine languages, in lexicons of 500 to 100,000 words.
     Rounding keeps a seed's network the same whichever C library works them out.
     """
     epochs = min(max(round(3200 / math.sqrt(task.trials * task.mean_steps)), 3), 40)
