@@ -6,8 +6,7 @@ import pytest
 from tests.networks.oracles import assert_close, finite_differences, logistic
 from wordsim._kernels.srn_gated import MASK_STARTS
 from wordsim.errors import InputError
-from wordsim.networks import Recurrent
-from wordsim.networks.gated import GatedRecurrent
+from wordsim.networks import GatedRecurrent, Recurrent
 
 LAYERS = ("input", "gain", "keep", "readout", "context", "output")
 

@@ -64,7 +64,7 @@ def split_lexicon(
     # A family has to stay if it is the first, in that order, to have some symbol.
     coded, ranks = words.coded(form), np.argsort(order)
     first_uses = pd.Series(np.repeat(ranks[families], coded.lengths)).groupby(coded.codes).min()
-    spare, count = np.delete(order, first_uses.to_numpy(np.int64)), round(held_out * size)
+    spare, count = np.delete(order, np.asarray(first_uses, np.int64)), round(held_out * size)
     held = np.isin(families, spare[-count:])
     _, first_rows = np.unique(forms, return_index=True)
     # A homophone of a word in another family was learned, and so tests nothing.

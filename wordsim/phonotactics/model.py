@@ -17,8 +17,7 @@ from wordsim._core.storage import State
 from wordsim.errors import InputError, warn
 from wordsim.lexicons import Items, Lexicon
 from wordsim.models import Gives, Learner, Schedule, WordModel, verb
-from wordsim.networks import Recurrent, Sequences
-from wordsim.networks.gated import GatedRecurrent
+from wordsim.networks import GatedRecurrent, Recurrent, Sequences
 from wordsim.networks.network import check_learning
 from wordsim.networks.sequences import SequenceNetwork
 from wordsim.phonotactics import steps
