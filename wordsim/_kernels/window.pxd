@@ -70,6 +70,7 @@ cdef class Pass:
     cdef list layers
     cdef Matrix hidden_weights, group_weights, output_weights, output_bias
     cdef int width
+    cdef bint has_silenced_sounds
     cdef float support
     cdef float *ones
     # An input's activation, by its distance from the letter, and a group's, by its kind.

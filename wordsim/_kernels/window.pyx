@@ -25,8 +25,8 @@ from wordsim._kernels.training cimport round_up
 
 import numpy as np
 
-# The bias of a unit that has been removed. A sound unit with a net input near it has no chance at all.
-SILENCING_BIAS = -1e30
+# A removed unit has this bias, which nothing can outweigh. Such a sound unit has no chance at all.
+SILENCING_BIAS = -2.0 ** 100
 cdef float SILENCED = -1e20
 
 
@@ -56,7 +56,7 @@ cdef class Text:
 cdef Matrix as_stored(weights):
     cdef float[:, :, ::1] planes = weights.planes
     cdef int width = planes.shape[2]
-    return Matrix(&planes[0, 0, 0], planes.shape[1], weights.columns, width, 1, weights.has_removals, width, 0, 0)
+    return Matrix(&planes[0, 0, 0], planes.shape[1], weights.columns, width, 1, False, width, 0, 0)
 
 
 @cython.final
@@ -70,6 +70,7 @@ cdef class Pass:
         self.layers = [network.layers[name] for name in ("hidden", "groups", "output", "output bias")]
         self.hidden_weights, self.group_weights = as_stored(self.layers[0]), as_stored(self.layers[1])
         self.output_weights, self.output_bias = as_stored(self.layers[2]), as_stored(self.layers[3])
+        self.has_silenced_sounds = self.layers[3].values.min() <= SILENCED
         self.width = self.hidden_weights.tile_width
         self.at_distance[0] = 1
         for k in range(REACH):
@@ -152,7 +153,7 @@ cdef class Pass:
             z[k] += self.output_bias.weights[options[k]]
             largest = max(largest, z[k])
         self.vector.exponentiate(z, largest, count)
-        if self.output_bias.has_removals:
+        if self.has_silenced_sounds:
             for k in range(count):
                 z[k] *= self.output_bias.weights[options[k]] > SILENCED
         for k in range(count):

@@ -1,10 +1,10 @@
 """Back-propagation of the cross-entropy through the network of `window.pyx`, whose terms these are.
 
-A trial is one word. Its letters are its patterns, from right to left, with the targets as their context.
-Each pattern is one update:
+A trial is one word. Its letters are its patterns, from right to left, and each is one update. A letter's
+context has the likeliest form of each target before it.
 
-    miss    = 1 - chance_target
-    delta_c = (c is the target) - (chance_c + noise_c)
+    miss    = 1 - Σ chance_c                         over the target: one chunk, or its forms if stress is unknown
+    delta_c = (c is of the target) · chance_c / (1 - miss) - (chance_c + noise_c)
     error_j = gain_j · (hidden_j > 0) · Σ_c delta_c · u_cj
 
     u_cj += step · output_rate · delta_c · hidden_j      w_ij += step · x_i · error_j
@@ -56,11 +56,12 @@ cdef class WindowTrainer(Trainer):
     cdef Pass forward
     cdef Text text
     cdef object support_after
-    cdef const int32_t[::1] targets
+    cdef const int32_t[:, ::1] targets
     cdef const float[::1] gains, noise
     cdef float tolerance, output_rate, group_rate
     cdef double decay_rate
     cdef uint64_t key, trial, epoch_start
+    cdef float *deltas
     cdef float *errors
     cdef float steps[MOST_INPUTS]
 
@@ -75,7 +76,7 @@ cdef class WindowTrainer(Trainer):
         self.work_on_copy(&self.forward.group_weights, self.forward.layers[1])
         self.work_on_copy(&self.forward.output_weights, self.forward.layers[2])
         self.work_on_copy(&self.forward.output_bias, self.forward.layers[3])
-        self.errors = self.memory.floats(self.forward.width)
+        self.deltas, self.errors = self.memory.floats(self.text.most_options), self.memory.floats(self.forward.width)
 
     cdef work_on_copy(self, Matrix *matrix, weights):
         matrix[0] = self.add_layer(weights, matrix.tile_width, False).matrix
@@ -97,7 +98,7 @@ cdef class WindowTrainer(Trainer):
         for letter in range(word.first, word.first + word.length):
             prefetch(&self.text.groups[letter, 0])
             prefetch(&self.text.letters[letter])
-            prefetch(&self.targets[letter])
+            prefetch(&self.targets[letter, 0])
 
     cdef void learn(self, int64_t item) noexcept nogil:
         cdef Word word = self.text.word(item)
@@ -109,37 +110,42 @@ cdef class WindowTrainer(Trainer):
         for position in range(word.length - 1, -1, -1):
             self.forward.expect(word.first + max(0, position - 1))
             self.forward.see(word, position)
-            self.learn_pattern(&context, self.targets[word.first + position], split_mix(&state))
-            self.text.say(&context, self.targets[word.first + position])
+            self.learn_pattern(&context, &self.targets[word.first + position, 0], split_mix(&state))
 
-    cdef void learn_pattern(self, const Context *context, int32_t chunk, uint64_t draw) noexcept nogil:
+    cdef void learn_pattern(self, Context *context, const int32_t *target, uint64_t draw) noexcept nogil:
+        """Learns to say a chunk from `target[0]` up to `target[1]`, and moves the context on."""
         cdef const float *gains = &self.gains[draw % STARTS]
         self.forward.choose(context, gains)
 
-        cdef float *deltas = self.forward.chances
+        cdef float *chances = self.forward.chances
         cdef const int32_t *options = self.forward.options
-        cdef int count = self.forward.option_count, target = 0, k
-        cdef float miss = 0, step = self.rate
+        cdef int count = self.forward.option_count, first = 0, end = 0, likeliest, k
+        cdef float hit = 0, miss = 0, step = self.rate
         for k in range(count):
-            target += options[k] < chunk
-        # A sound unit that has been removed cannot be taught.
-        if deltas[target] == 0:
+            first += options[k] < target[0]
+            end += options[k] < target[1]
+        likeliest = first
+        for k in range(first, end):
+            hit += chances[k]
+            likeliest = k if chances[k] > chances[likeliest] else likeliest
+        # A sound unit that has been removed can be neither said nor taught.
+        self.text.say(context, options[likeliest] if hit else 0)
+        if not hit:
             return
-        # The sum of the others keeps a miss that 1 - chance would round to zero.
-        deltas[target] = 0
+        # The sum of the others keeps a miss that 1 - hit would round to zero.
         for k in range(count):
-            miss += deltas[k]
+            miss += 0 if first <= k < end else chances[k]
         if miss < self.tolerance:
-            if <float>(draw >> 40) * self.tolerance >= miss * <float>(1 << 24) or miss < self.tolerance / (1 << 24):
+            if <float>((draw >> 40) + 1) * self.tolerance > miss * <float>(1 << 24):
                 return
             step *= self.tolerance / miss
+
         for k in range(count):
-            deltas[k] = -deltas[k]
-        deltas[target] = miss
+            self.deltas[k] = chances[k] / hit * miss if first <= k < end else -chances[k]
         if self.noise is not None:
             for k in range(count):
-                deltas[k] -= self.noise[draw // STARTS % STARTS + k]
-        self.back_propagate(deltas, step, gains)
+                self.deltas[k] -= self.noise[draw // STARTS % STARTS + k]
+        self.back_propagate(self.deltas, step, gains)
 
     cdef void back_propagate(self, float *deltas, float step, const float *gains) noexcept nogil:
         cdef const Matrix *output = &self.forward.output_weights

@@ -92,7 +92,7 @@ class Spellings:
 
 @dataclass(frozen=True, eq=False)
 class Lessons:
-    """Spellings, the chunk that each letter is to say, and how they are learned."""
+    """Spellings, and how they are learned. Letter i is to say a chunk from `targets[i, 0]` up to `targets[i, 1]`."""
 
     spellings: Spellings
     targets: Ints32
@@ -161,7 +161,7 @@ class WindowNetwork(Network[Lessons]):
 
     def present(self, examples: Lessons, rate: float | None = None) -> Self:
         # An experiment on priming needs every presentation to leave its trace.
-        return super().present(replace(examples, tolerance=0, decay=0), rate)
+        return super().present(replace(self._checked(examples), tolerance=0, decay=0), rate)
 
     def activations(self, layer: str, spellings: Spellings, chunks: Ints32, bounds: Ints) -> Singles:
         """A layer's mean activations while these chunks are said, over each run of letters between `bounds`."""
@@ -199,20 +199,21 @@ class WindowNetwork(Network[Lessons]):
         longest = int(np.diff(spellings.offsets).max(initial=1))
         return longest * LETTER_WORK * (self.hidden + BAND) / self._connections
 
+    def _checked(self, examples: Lessons) -> Lessons:
+        if isinstance(examples, Lessons):
+            menu, groups = examples.spellings.menu, examples.spellings.groups
+            sizes = len(menu.offsets) - 1, len(menu.vowels)
+            if sizes == (self.letters, self.chunks) and groups.max(initial=0) < self.groups:
+                return examples
+        raise InputError("examples must come from the coding that this network belongs to")
+
     def _trainer(self, examples: Lessons) -> window_learning.WindowTrainer:
-        spellings = examples.spellings if isinstance(examples, Lessons) else None
-        if (
-            spellings is None
-            or (len(spellings.menu.offsets) - 1, len(spellings.menu.vowels)) != (self.letters, self.chunks)
-            or spellings.groups.max(initial=0) >= self.groups
-        ):
-            raise InputError("examples must come from the coding that this network belongs to")
         size = window_learning.STRETCHES + max(self.layers["hidden"].planes.shape[2], self.chunks)
         draws = stream(self.seed, "dropout and noise")
         key = int(draws.randint(2**63, dtype=np.int64))
         gains = ((draws.random_sample(size) >= self.dropout) / (1 - self.dropout)).astype(np.float32)
         noise = draws.normal(0, self.noise, size).astype(np.float32) if self.noise else None
-        return window_learning.WindowTrainer(self, examples, gains, noise, key, self._counts)
+        return window_learning.WindowTrainer(self, self._checked(examples), gains, noise, key, self._counts)
 
 
 def search(networks: Sequence[WindowNetwork], spellings: Spellings, allowed: Ints32, n: int) -> Readings:

@@ -22,7 +22,7 @@ from wordsim.networks.window import Menu
 from wordsim.phonology import Coded
 from wordsim.reading.codings.window.letters import positions_in
 
-# What a chunk of 0, 1, 2 ... phonemes weighs, before its own share. Without this, long chunks win for being few.
+# A prior weight for chunks of 0, 1, 2 ... phonemes. Without it, long chunks would win for being few.
 SIZE_WEIGHTS = np.array([1, 1, 0.1, 0.01, 0.001])
 LONGEST = len(SIZE_WEIGHTS) - 1
 ROUNDS = 6
@@ -46,6 +46,7 @@ class Alignment:
         Each letter's number of phonemes, or -1 throughout a word that has no alignment.
     allowed : array
         For each letter, the range of the chunks that have those phonemes, and its stress if that is known.
+        It is empty if the letter can say none of them.
     chunks : array
         The one chunk that has its very phonemes and marks, or -1 if the letter cannot say that.
     """
@@ -157,9 +158,11 @@ class Chunks:
         found, marked = numbers[said].astype(np.int64), _keys(marks, sounds, MARKS, self._longest)[said]
         chunks = positions_in(self._numbered, found * MARKS**LONGEST + marked)
         chunks[(self.costs[letters.codes, chunks] < 0) | (sizes < 0)] = -1
+        allowed = np.stack([firsts[found], ends[found]], axis=1)
+        allowed[(costs[letters.codes, found] >= UNKNOWN_COST) | (sizes < 0)] = 0
         exact = has_stress.repeat(letters.lengths)
-        allowed = np.where(exact, chunks, firsts[found]), np.where(exact, chunks + 1, ends[found])
-        return Alignment(sizes, np.stack(allowed, axis=1).astype(np.int32), chunks.astype(np.int32))
+        allowed[exact] = np.where(chunks[exact, None] < 0, 0, chunks[exact, None] + [0, 1])
+        return Alignment(sizes, allowed.astype(np.int32), chunks.astype(np.int32))
 
     @cached_property
     def _is_vowel(self) -> Flags:

@@ -7,7 +7,7 @@ import numpy as np
 
 from wordsim._core import checks, limits
 from wordsim._core.arrays import Doubles, Flags, Singles
-from wordsim._core.storage import State
+from wordsim._core.storage import State, fingerprint
 from wordsim.errors import InputError
 from wordsim.lexicons import Lexicon
 from wordsim.networks.window import Lessons, WindowNetwork
@@ -81,21 +81,23 @@ class WindowCoding(WindowResponder, Coding):
 
     def examples(self, words: Words) -> Lessons:
         targets = self._aligned(words)
-        failed = targets.letters.sums(targets.alignment.chunks < 0) > 0
+        allowed = targets.alignment.allowed
+        failed = targets.letters.sums(allowed[:, 0] == allowed[:, 1]) > 0
         name_unaligned(words, failed, "are not learned")
-        chunks = targets.alignment.chunks[~failed.repeat(targets.letters.lengths)]
+        allowed = allowed[~failed.repeat(targets.letters.lengths)]
         # Noise would be magnified along with the rare updates of easy letters.
         tolerance = 0 if self.settings.sound_noise else self.settings.tolerance
-        return Lessons(targets.spellings.without(failed), chunks, tolerance, self.settings.decay)
+        return Lessons(targets.spellings.without(failed), allowed, tolerance, self.settings.decay)
 
-    def encode(self, words: Words) -> tuple[Flags, Flags]:
+    def encode(self, words: Words) -> tuple[Singles, Flags]:
         lessons, network = self.examples(words), self.network
         letters = len(lessons.targets)
         checks.within_limit(
             "the number of input values", letters * network.units["input"], limits.TRACE_VALUES
         )
-        inputs = network.activations("input", lessons.spellings, lessons.targets, np.arange(letters + 1))
-        return inputs > 0, lessons.targets[:, None] == np.arange(len(self.chunks))
+        chunks = self._search(lessons.spellings, lessons.targets, 1, None).chunks[0]
+        inputs = network.activations("input", lessons.spellings, chunks, np.arange(letters + 1))
+        return inputs, chunks[:, None] == np.arange(len(self.chunks))
 
     def activations(self, words: Words, layer: str) -> Singles:
         layer, by_letter, _ = checks.choice("layer", layer, LAYERS).partition("-by-letter")
@@ -115,6 +117,8 @@ class WindowCoding(WindowResponder, Coding):
 
     @classmethod
     def average(cls, members: Sequence[Self]) -> Responder:
+        if len({fingerprint(member.to_state()) for member in members}) > 1:
+            raise InputError("window readers can be averaged only if they began on the same lexicon")
         return WindowResponder(members[0].letters, members[0].chunks, [member.network for member in members])
 
     def to_state(self) -> State:

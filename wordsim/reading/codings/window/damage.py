@@ -19,14 +19,9 @@ BIASES = {"hidden": "hidden", "sound": "output bias"}
 
 def lesion(network: WindowNetwork, layer: str, share: float, seed: int) -> None:
     if layer in BIASES:
-        # A unit loses its bias only when it is itself removed.
-        weights = network.layers[BIASES[layer]]
-        removed = np.zeros(weights.values.shape, bool)
         # The first chunk is silence, which needs no sound unit to say it.
-        first = int(layer == "sound")
-        removed[0, first:] = lost(weights.intact[0, first:], layer, share, seed)
-        weights.remove(removed)
-        weights.values[removed] = SILENCING_BIAS
+        biases = network.layers[BIASES[layer]].values[0, int(layer == "sound") :]
+        biases[lost(biases > SILENCING_BIAS, layer, share, seed)] = SILENCING_BIAS
         return
     parts = _left(network, "input-hidden" if layer == "input" else layer)
     left = [intact.any(axis=1, keepdims=True) if layer == "input" else intact for _, intact in parts]

@@ -7,6 +7,7 @@ from typing import Self
 
 import numpy as np
 
+from wordsim._core import checks
 from wordsim._core.arrays import Ints, Ints32
 from wordsim._core.storage import State, stored_array
 from wordsim.errors import InputError, listing, warn
@@ -16,6 +17,8 @@ from wordsim.reading.codings.units import checked_symbols
 
 # Blanks between words, enough that no group seen from one word reaches into the next.
 MARGIN = 8
+# The key of a group of five must fit 63 bits.
+MOST_LETTERS = 6_000
 # Their weights take 100 MB.
 MOST_GROUP_UNITS = 1_600_000
 
@@ -40,7 +43,9 @@ class Letters:
     def of(cls, spellings: Sequence[str]) -> Self:
         """Give units to all the groups in these words or, if those are too many, to the commoner ones."""
         words = list(map(decomposed, spellings))
-        letters = encode(words, checked_symbols("letters", sorted(set("".join(words)))))
+        alphabet = sorted(set("".join(words)))
+        checks.within_limit("the number of different letters", len(alphabet), MOST_LETTERS)
+        letters = encode(words, alphabet)
         counted = [np.unique(keys[keys > 0], return_counts=True) for keys in _group_keys(letters)[1]]
         least = 1
         while True:
@@ -51,9 +56,8 @@ class Letters:
 
     @property
     def group_units(self) -> int:
-        return sum(
-            len(starts) * len(keys) for starts, keys in zip(GROUP_STARTS.values(), self.keys, strict=True)
-        )
+        sizes = zip(GROUP_STARTS.values(), self.keys, strict=True)
+        return sum(len(starts) * len(keys) for starts, keys in sizes)
 
     def coded(self, spellings: Sequence[str], place: Place) -> Coded:
         """Code the spellings. One with an unknown letter is named in a warning, and left without letters."""
@@ -66,8 +70,8 @@ class Letters:
                 named.append(f"{shown(spellings[row])} has the unknown letter {letter!r}")
                 words[row] = ""
             warn(
-                f"{len(rows):,} of {len(words):,} items cannot be read, and are passed over: {listing(named, 20)}. "
-                "Train on a lexicon that has these letters"
+                f"{len(rows):,} of {len(words):,} items cannot be read, and are passed over: "
+                f"{listing(named, 20)}. Train on a lexicon that has these letters"
             )
         return encode(words, self.alphabet, place)
 
@@ -102,7 +106,7 @@ def positions_in(known: Ints, keys: Ints) -> Ints:
 
 
 def _group_keys(letters: Coded) -> tuple[Ints, Iterator[Ints]]:
-    """Lay the words out with margins between them: each letter's place, and the keys that start at each place."""
+    """With margins between the words: each letter's place, and the keys that start at each place."""
     places = np.arange(len(letters.codes)) + MARGIN * np.arange(1, len(letters) + 1).repeat(letters.lengths)
     starts = len(places) + MARGIN * (len(letters) + 1)
     digits = np.zeros(starts + MARGIN, np.int64)

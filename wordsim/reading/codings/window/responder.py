@@ -173,7 +173,7 @@ def name_unaligned(words: Words, failed: Flags, outcome: str) -> None:
 
 
 def typed_letters(words: Words, offsets: Ints) -> Ints:
-    """Where each letter as it was typed starts among the parts that the network reads, and where the last ends."""
+    """The bounds of each letter as it was typed, among the parts that the network reads."""
     parts = np.fromiter(map(len, map(decomposed, "".join(words.spellings))), np.int64)
     readable = (np.diff(offsets) > 0).repeat(list(map(len, words.spellings)))
     return np.append(0, np.cumsum(parts * readable))

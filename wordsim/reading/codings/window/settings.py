@@ -9,8 +9,9 @@ from wordsim._core.arrays import Doubles
 from wordsim.lexicons import Lexicon
 from wordsim.reading.codings.coding import WEIGHTINGS, Settings
 
-# The defaults for lexicons of these sizes, chosen on held-out training words in six languages. Between the sizes
-# they are interpolated. A small lexicon cannot show which distant letters matter, so it leans on the near ones.
+# The defaults for lexicons of these sizes, and by interpolation for those between. They were chosen on
+# held-out training words in six languages. A small lexicon cannot show which distant letters matter, so its
+# reader leans on the near ones.
 WORDS = (800, 8_000, 30_000, 100_000)
 BY_SIZE = {
     "epochs": (40, 40, 30, 18),
