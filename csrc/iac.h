@@ -1,6 +1,6 @@
 /* Trials of interactive activation, whose equations are in wordsim/_kernels/iac.pyx. Arrays are rows of
  * IAC_WIDTH numbers. Sums run down each column and are then folded in half, so no bit depends on the target. */
-enum { IAC_WIDTH = 16, IAC_BLOCK = 64 * IAC_WIDTH, IAC_LARGEST_QUANTUM = 16 };
+enum { IAC_WIDTH = 16, IAC_BLOCK = 64 * IAC_WIDTH, IAC_LARGEST_QUANTUM = 16, IAC_DIGITS = 32, IAC_MOST_GROUPS = 127 };
 
 typedef struct {
     int32_t first, size; /* the number of its first unit, and how many it has */
@@ -26,8 +26,7 @@ typedef struct {
     const uint64_t **members;
     const int32_t *quanta; /* for each sender, what it adds to the tally of its members */
     const int32_t *least;  /* for each block, the tally that a unit needs, or 0 to leave the block out */
-    const uint64_t **inputs; /* scratch: 8 * senders + 64 pointers */
-    uint64_t *carries;       /* scratch: 8 * senders + 64 rows */
+    uint64_t *scratch;     /* room for 3 * IAC_DIGITS bit sets */
 } IacTally;
 
 typedef struct {
@@ -39,9 +38,12 @@ typedef struct {
     void (*add_noise)(IacLayer *layer, uint64_t key, uint64_t cycle);
     /* received += weights * outputs. Each row of slots has a tile of weights, with a row for each sender. */
     void (*gather)(IacLayer *layer, const double *tiles, ptrdiff_t tile_size, const double *outputs, int senders);
+    /* Row r of a tile = scales * field r of the counts, where each field has `bits` bits. */
+    void (*unpack)(double *tile, const uint64_t *counts, const double *scales, int rows, int bits);
     double (*dot)(const double *a, const double *b, int count);
-    /* The sum of weights * max(outputs - share * reference, 0). */
-    double (*excess)(const double *weights, const double *outputs, const double *reference, double share, int count);
+    /* The sum of weights * max(outputs - shares[0] * references[0] - shares[1] * references[1], 0). */
+    double (*excess)(const double *weights, const double *outputs, double *const *references, const double *shares,
+                     int count);
     /* Lists the units whose tally reaches their block's `least`, and returns how many. */
     int (*shortlist)(int32_t *units, const IacTally *tally);
     /* out = exp(scale * activations) */

@@ -1,6 +1,8 @@
 #ifndef WORDSIM_IAC_ROUTINES_H
 #define WORDSIM_IAC_ROUTINES_H
 
+#include <string.h>
+
 #include "vector_math.h"
 
 #define IAC_PARTS (IAC_WIDTH / DOUBLE_LANES)
@@ -29,6 +31,9 @@ INLINE double iac_largest(vd values) {
     return lanes[0];
 }
 
+/* A bit for each lane that is above zero. */
+INLINE unsigned iac_positive(vd values) { return vd_at_least(vd_set(0.0), values) ^ ((1u << DOUBLE_LANES) - 1); }
+
 /* One pass over a layer's slots. The two flags are constants, so each use compiles to a loop of its own. */
 INLINE void iac_pass(IacLayer *layer, const int moving, const int sigmoid) {
     const IacLayer in = *layer;
@@ -49,7 +54,8 @@ INLINE void iac_pass(IacLayer *layer, const int moving, const int sigmoid) {
             vd_store(in.peaks + at, vd_max(a, vd_load(in.peaks + at)));
         }
         vd output = vd_max(a, zero), own = output;
-        if (sigmoid) {
+        /* Where no unit sends, g(a) - g(0) is zero, as `own` already is. */
+        if (sigmoid && (!moving || iac_positive(a))) {
             vd power = vd_exp(vd_mul(vd_set(in.steepness), vd_sub(vd_set(in.crossover), output)));
             own = vd_sub(vd_div(vd_set(15.0), vd_add(vd_set(1.5), power)), vd_set(in.silent));
             pressures[part] = vd_add(pressures[part], own);
@@ -86,16 +92,13 @@ INLINE double iac_deviate(uint64_t key, uint64_t cycle, uint64_t unit) {
 
 static void iac_add_noise(IacLayer *layer, uint64_t key, uint64_t cycle) {
     const IacLayer in = *layer;
-    int32_t sending[256];
-    /* Only units that send are noisy. They are listed first, since a branch on that could not be predicted. */
-    for (int first = 0; first < in.awake; first += 256) {
-        int count = 0, end = first + 256 < in.awake ? first + 256 : in.awake;
-        for (int slot = first; slot < end; slot++) {
-            sending[count] = slot;
-            count += in.outputs[slot] > 0;
-        }
-        for (int i = 0; i < count; i++) {
-            int slot = sending[i];
+    /* Only the units that send are noisy, and they are often few. */
+    for (ptrdiff_t first = 0; first < in.awake; first += 4 * IAC_WIDTH) {
+        uint64_t sending = 0;
+        for (int at = 0; at < 4 * IAC_WIDTH && first + at < in.awake; at += DOUBLE_LANES)
+            sending |= (uint64_t)iac_positive(vd_load(in.outputs + first + at)) << at;
+        for (; sending; sending &= sending - 1) {
+            ptrdiff_t slot = first + lowest_bit(sending);
             in.received[slot] += in.noise * in.outputs[slot] * iac_deviate(key, cycle, (uint64_t)in.units[slot]);
         }
     }
@@ -104,20 +107,28 @@ static void iac_add_noise(IacLayer *layer, uint64_t key, uint64_t cycle) {
 static void iac_gather(IacLayer *layer, const double *tiles, ptrdiff_t tile_size, const double *outputs,
                        int senders) {
     double *received = layer->received;
-    int first = 0;
-    /* Input that has not begun, or has faded away, adds nothing. */
-    while (senders && outputs[senders - 1] == 0) senders--;
-    while (first < senders && outputs[first] == 0) first++;
+    int active[IAC_MOST_GROUPS + 1], count = 0;
+    for (int sender = 0; sender < senders; sender++) {
+        active[count] = sender;
+        count += outputs[sender] > 0;
+    }
     for (ptrdiff_t at = 0; at < layer->awake; at += IAC_WIDTH, tiles += tile_size) {
         vd sums[IAC_PARTS];
         IAC_EACH_PART sums[part] = vd_load(received + at + part * DOUBLE_LANES);
-        for (ptrdiff_t sender = first; sender < senders; sender++) {
-            const double *weights = tiles + sender * IAC_WIDTH;
-            const vd output = vd_set(outputs[sender]);
+        for (int i = 0; i < count; i++) {
+            const double *weights = tiles + active[i] * IAC_WIDTH;
+            const vd output = vd_set(outputs[active[i]]);
             IAC_EACH_PART sums[part] = vd_fma(vd_load(weights + part * DOUBLE_LANES), output, sums[part]);
         }
         IAC_EACH_PART vd_store(received + at + part * DOUBLE_LANES, sums[part]);
     }
+}
+
+static void iac_unpack(double *__restrict tile, const uint64_t *__restrict counts, const double *__restrict scales,
+                       int rows, int bits) {
+    const uint64_t field = ((uint64_t)1 << bits) - 1;
+    for (int row = 0; row < rows; row++, tile += IAC_WIDTH)
+        ROLLED for (int i = 0; i < IAC_WIDTH; i++) tile[i] = scales[i] * (int32_t)(counts[i] >> row * bits & field);
 }
 
 static double iac_dot(const double *a, const double *b, int count) {
@@ -127,64 +138,106 @@ static double iac_dot(const double *a, const double *b, int count) {
     return iac_row_sum(sums);
 }
 
-static double iac_excess(const double *weights, const double *outputs, const double *reference, double share,
-                         int count) {
+static double iac_excess(const double *weights, const double *outputs, double *const *references,
+                         const double *shares, int count) {
     vd sums[IAC_PARTS];
     IAC_EACH_PART sums[part] = vd_set(0.0);
     IAC_EACH_VECTOR(count) {
-        vd beyond = vd_max(vd_fma(vd_set(-share), vd_load(reference + at), vd_load(outputs + at)), vd_set(0.0));
-        sums[part] = vd_fma(vd_load(weights + at), beyond, sums[part]);
+        vd beyond = vd_load(outputs + at);
+        UNROLL for (int i = 0; i < 2; i++) beyond = vd_fma(vd_set(-shares[i]), vd_load(references[i] + at), beyond);
+        sums[part] = vd_fma(vd_load(weights + at), vd_max(beyond, vd_set(0.0)), sums[part]);
     }
     return iac_row_sum(sums);
 }
 
-/* Sets `digits` to the low bit of the sum of `count` rows of bits, and lists the rows of carries in their place. */
-INLINE int iac_add_bits(uint64_t *__restrict digits, const uint64_t **inputs, int count, uint64_t *carries) {
-    static const uint64_t none[IAC_WIDTH] = {0};
-    int carried = 0;
-    const uint64_t *odd = count % 2 ? inputs[count - 1] : none;
-    ROLLED for (int i = 0; i < IAC_WIDTH; i++) digits[i] = odd[i];
-    for (; 2 * carried + 1 < count; carried++) {
-        const uint64_t *__restrict a = inputs[2 * carried], *__restrict b = inputs[2 * carried + 1];
-        uint64_t *__restrict carry = carries + carried * IAC_WIDTH;
-        ROLLED for (int i = 0; i < IAC_WIDTH; i++) {
-            uint64_t either = a[i] ^ b[i];
-            carry[i] = (a[i] & b[i]) | (digits[i] & either);
-            digits[i] ^= either;
-        }
-        inputs[carried] = carry;
-    }
-    return carried;
+/* A count for each unit, as one bit set for each binary digit. Bit sets are added two at a time, so one may be
+ * `waiting` at a digit. Compilers vectorise the loops over bits by themselves. */
+typedef struct {
+    ptrdiff_t words;
+    uint64_t *scratch;
+    int digits;
+    const uint64_t *waiting[IAC_DIGITS];
+} IacCounter;
+
+/* Each digit has its own bit set, and two for the carries that come to it. */
+INLINE uint64_t *iac_bits(const IacCounter *counter, int digit, int which) {
+    return counter->scratch + (3 * digit + which) * counter->words;
 }
 
-/* Tallies a block's units all at once, one binary digit after another. Compilers vectorise the loops over bits. */
+INLINE void iac_full_add(uint64_t *__restrict sum, uint64_t *__restrict carry, const uint64_t *__restrict a,
+                         const uint64_t *__restrict b, ptrdiff_t words) {
+    for (ptrdiff_t i = 0; i < words; i++) {
+        uint64_t either = a[i] ^ b[i];
+        carry[i] = (a[i] & b[i]) | (sum[i] & either);
+        sum[i] ^= either;
+    }
+}
+
+INLINE void iac_half_add(uint64_t *__restrict sum, uint64_t *__restrict carry, const uint64_t *__restrict a,
+                         ptrdiff_t words) {
+    for (ptrdiff_t i = 0; i < words; i++) {
+        carry[i] = sum[i] & a[i];
+        sum[i] ^= a[i];
+    }
+}
+
+/* Makes room for the carry out of a digit, and returns where it goes. */
+static uint64_t *iac_carry_from(IacCounter *counter, int digit) {
+    for (; counter->digits <= digit; counter->digits++)
+        memset(iac_bits(counter, counter->digits, 0), 0, counter->words * sizeof(uint64_t));
+    return iac_bits(counter, digit + 1, counter->waiting[digit + 1] == iac_bits(counter, digit + 1, 1) ? 2 : 1);
+}
+
+static void iac_count(IacCounter *counter, const uint64_t *bits, int digit) {
+    for (; counter->waiting[digit]; digit++) {
+        uint64_t *carry = iac_carry_from(counter, digit);
+        iac_full_add(iac_bits(counter, digit, 0), carry, counter->waiting[digit], bits, counter->words);
+        counter->waiting[digit] = NULL;
+        bits = carry;
+    }
+    counter->waiting[digit] = bits;
+}
+
 static int iac_shortlist(int32_t *units, const IacTally *tally) {
     const IacTally in = *tally;
-    int listed = 0, digits_used = 0;
-    for (int sender = 0; sender < in.senders; sender++) digits_used |= in.quanta[sender];
-    for (ptrdiff_t block = 0; block < in.blocks; block++) {
-        uint64_t reached[IAC_WIDTH], digits[IAC_WIDTH], any = 0, *carries = in.carries;
-        int count = 0, least = in.least[block];
-        if (!least) continue;
+    int first = 0, end = in.blocks, listed = 0, all_quanta = 0, total = 0;
+    while (first < end && !in.least[first]) first++;
+    while (first < end && !in.least[end - 1]) end--;
+    for (int sender = 0; sender < in.senders; sender++) all_quanta |= in.quanta[sender], total += in.quanta[sender];
+    /* Low digits that no quantum has are left out. */
+    const int skipped = lowest_bit((uint64_t)all_quanta);
+    IacCounter counter = {(ptrdiff_t)(end - first) * IAC_WIDTH, in.scratch, 0, {NULL}};
+    /* Each bit set is on a page of its own, so all are started on their way at once. */
+    for (int sender = 0; sender < in.senders; sender++) prefetch(in.members[sender] + first * IAC_WIDTH);
+    for (int sender = 0; sender < in.senders; sender++) {
+        if (sender + 2 < in.senders)
+            for (ptrdiff_t i = 0; i < counter.words; i += 8) prefetch(in.members[sender + 2] + first * IAC_WIDTH + i);
+        for (int quanta = in.quanta[sender] >> skipped; quanta; quanta &= quanta - 1)
+            iac_count(&counter, in.members[sender] + first * IAC_WIDTH, lowest_bit((uint64_t)quanta));
+    }
+    for (int digit = 0; total >> skipped >> digit; digit++) {
+        uint64_t *carry = iac_carry_from(&counter, digit);
+        if (!counter.waiting[digit]) continue;
+        iac_half_add(iac_bits(&counter, digit, 0), carry, counter.waiting[digit], counter.words);
+        iac_count(&counter, carry, digit + 1);
+    }
+    for (int block = first; block < end; block++) {
+        uint64_t reached[IAC_WIDTH], any = 0;
+        const int least = (in.least[block] + (1 << skipped) - 1) >> skipped;
+        if (!least || least > total >> skipped) continue;
+        /* `reached` says whether the digits so far make at least those of `least`. */
         ROLLED for (int i = 0; i < IAC_WIDTH; i++) reached[i] = ~(uint64_t)0;
-        for (int digit = 0; count || least >> digit || digits_used >> digit; digit++) {
-            if (digits_used >> digit & 1)
-                for (int sender = 0; sender < in.senders; sender++) {
-                    in.inputs[count] = in.members[sender] + block * IAC_WIDTH;
-                    count += in.quanta[sender] >> digit & 1;
-                }
-            count = iac_add_bits(digits, in.inputs, count, carries);
-            carries += count * IAC_WIDTH;
-            /* `reached` says whether the digits so far make at least those of `least`. */
+        for (int digit = 0; total >> skipped >> digit; digit++) {
+            const uint64_t *bits = iac_bits(&counter, digit, 0) + (block - first) * IAC_WIDTH;
             const uint64_t spare = (uint64_t)(least >> digit & 1) - 1;
             ROLLED for (int i = 0; i < IAC_WIDTH; i++)
-                reached[i] = (digits[i] & reached[i]) | (spare & (digits[i] | reached[i]));
+                reached[i] = (bits[i] & reached[i]) | (spare & (bits[i] | reached[i]));
         }
-        for (int i = 0; i < IAC_WIDTH; i++) any |= (uint64_t)(reached[i] != 0) << i;
+        ROLLED for (int i = 0; i < IAC_WIDTH; i++) any |= (uint64_t)(reached[i] != 0) << i;
         for (; any; any &= any - 1) {
             int i = lowest_bit(any);
             for (uint64_t bits = reached[i]; bits; bits &= bits - 1)
-                units[listed++] = (int32_t)(block * IAC_BLOCK) + 64 * i + lowest_bit(bits);
+                units[listed++] = block * IAC_BLOCK + 64 * i + lowest_bit(bits);
         }
     }
     return listed;
@@ -202,7 +255,7 @@ static void iac_surprisals(double *out, const double *activations, const double 
     }
 }
 
-static const IacRoutines iac_routines = {iac_send,   iac_advance,   iac_add_noise, iac_gather,    iac_dot,
-                                         iac_excess, iac_shortlist, iac_strengths, iac_surprisals};
+static const IacRoutines iac_routines = {iac_send, iac_advance, iac_add_noise, iac_gather,    iac_unpack,
+                                         iac_dot,  iac_excess,  iac_shortlist, iac_strengths, iac_surprisals};
 
 #endif

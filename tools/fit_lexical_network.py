@@ -21,7 +21,7 @@ import wordsim as ws
 from wordsim.lexicons import resolve_items
 
 SHARED_BOUNDS = {
-    "frequency_gain": (0.05, 0.6),
+    "frequency_gain": (0.03, 0.6),
     "input_strength": (0.02, 0.6),
     "form_decay": (0.01, 0.7),
     "form_to_word": (0.005, 0.3),
@@ -60,12 +60,13 @@ GOALS = {
         "words, right": Goal(4, low=0.998),
         "nonwords, right": Goal(2, low=0.975),
         "words, recognised": Goal(6, low=1),
+        "hardest words, right": Goal(0.3, low=1),
         "English words, recognised": Goal(6, low=1),
         "English near words, rejected": Goal(0.5, low=0.95),
-        "words, cycles": Goal(0.002, 24, 34),
-        "nonwords, cycles": Goal(0.001, high=55),
+        "words, cycles": Goal(0.006, 30, 40),
+        "nonwords, cycles": Goal(0.002, high=60),
         "priming, tau": Goal(0.3, low=0.87),
-        "primed, right": Goal(0.5, low=0.99),
+        "primed, right": Goal(0.6, low=1),
         "nonword neighbour, cycles saved": Goal(0.01, low=1),
         "frequent neighbour, cycles lost": Goal(0.01, low=2),
         "English frequent neighbour, cycles lost": Goal(0.01, low=2),
@@ -74,13 +75,14 @@ GOALS = {
         "words, R2": Goal(1.5, low=1),
         "words, right": Goal(2, low=0.998),
         "words, recognised": Goal(3, low=0.998),
+        "hardest words, right": Goal(0.3, low=1),
         "English words, recognised": Goal(3, low=0.998),
-        "English near words, rejected": Goal(0.5, low=0.92),
-        "words, cycles": Goal(0.002, high=75),
+        "English near words, rejected": Goal(0.4, low=0.9),
+        "words, cycles": Goal(0.002, high=80),
         "primed, right": Goal(0.5, low=0.98),
         "identity prime, cycles saved": Goal(0.01, low=3),
-        "cohort, peak": Goal(1, 0.15, 0.35),
-        "rhyme, peak": Goal(2, low=0.06),
+        "cohort, peak": Goal(1, 0.14, 0.35),
+        "rhyme, peak": Goal(2, low=0.05),
         "rhyme, share of cohort's peak": Goal(0.2, high=0.6),
         "rhyme, cycles later": Goal(0.005, low=10),
         "competitors, at the end": Goal(3, high=0.005),
@@ -105,6 +107,9 @@ class Materials:
         self.words, self.nonwords = items[is_word], items[~is_word]
         self.english_words = self.english.to_frame()[["word", "phonemes"]]
         self.near_words = self.as_items(self.altered(self.english.sequences(form)[::4], self.english))
+        # Nothing is slower than a word that was never seen, and no deadline sooner than one without neighbours.
+        words = ["".join(chr(0x4E00 + 20 * length + k) for k in range(length)) for length in range(1, 17)]
+        self.hardest = ws.Lexicon(tuple(words), tuple(map(tuple, words)), np.array([1.0] + [0] * 15))
         if form == "letters":
             self.neighbors = self.neighbor_primes(self.french, self.words["word"])
             self.english_neighbors = self.neighbor_primes(self.english, self.english_words["word"])
@@ -191,7 +196,7 @@ class Materials:
             sizes = {"words": 1000, "English words": 400, "near words": 150, "nonwords": 1000}
             sheets["nonwords"] = self.nonwords
         else:
-            sizes = {"words": 400, "English words": 300, "near words": 80, "displays": 24}
+            sizes = {"words": 300, "English words": 200, "near words": 50, "displays": 16}
             sheets["displays"] = self.displays
         sheets = {name: self.some(sheets[name], size * scale) for name, size in sizes.items()}
         if self.form == "letters":
@@ -202,7 +207,7 @@ class Materials:
             ):
                 sheets[name] = self.some(table, 30 * scale).melt("word", var_name="kind", value_name="prime")
         else:
-            words = self.some(self.words, 30 * scale)["word"].to_numpy()
+            words = self.some(self.words, 15 * scale)["word"].to_numpy()
             table = pd.DataFrame({"word": words, "identity": words, "control": np.roll(words, 1)})
             sheets["primed"] = table.melt("word", var_name="kind", value_name="prime")
         return {name: resolve_items(sheet) for name, sheet in sheets.items()}
@@ -226,7 +231,10 @@ def measure(materials, sheets, parameters):
         for lexicon in (materials.french, materials.english)
     )
     words = french.decide(sheets["words"], jobs=1)
+    hardest = ws.LexicalNetwork(materials.hardest, materials.form, **parameters)
+    hasty = hardest.with_parameters(nonword_input=1.03 * hardest.settings["nonword_input"])
     found = {
+        "hardest words, right": hasty.decide(list(materials.hardest.words), jobs=1)["correct"].mean(),
         "words, R2": explained(words),
         "words, right": words["correct"].mean(),
         "words, recognised": recognised(words),

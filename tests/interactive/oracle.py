@@ -3,6 +3,7 @@
 import numpy as np
 from scipy import sparse
 
+from wordsim._core import randomness
 from wordsim.networks.interactive import CrossEntropy, Input, Interactive, Lead, Luce, Sigmoid, Threshold
 
 LAYER = {"rest": 0.0, "minimum": 0.0, "maximum": 1.0, "decay": 0.0, "bias": 0.0, "inhibition": 0.0}
@@ -42,8 +43,25 @@ def simulate(layers, projections, inputs, cycles, deviates=None):
             a = history[name][-1]
             change = np.where(net > 0, layer["maximum"] - a, a - layer["minimum"]) * net
             change -= layer["decay"] * (a - layer["rest"])
-            history[name].append(np.clip(a + change, layer["minimum"], layer["maximum"]))
+            floor = layer["rest"] if layer.get("floor_at_rest") else layer["minimum"]
+            history[name].append(np.clip(a + change, floor, layer["maximum"]))
     return {name: np.array(states) for name, states in history.items()}
+
+
+def deviates_of(layers, seed, trial=0):
+    """The noise of one trial, for `simulate`."""
+    key = randomness.stream(seed, "noise").randint(0, 2**64, trial + 1, np.uint64)[trial:]
+    firsts = dict(zip(layers, np.cumsum([0, *(layer["units"] for layer in layers.values())]), strict=False))
+
+    def deviates(cycle, name):
+        units = firsts[name] + np.arange(layers[name]["units"])
+        z = key + (units + (cycle << 32)).astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+        z = (z ^ z >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
+        z = (z ^ z >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
+        quarters = (z ^ z >> np.uint64(31)).view(np.uint16).reshape(-1, 4)
+        return (quarters.sum(axis=1) - 131070.0) * np.sqrt(3) / 65536
+
+    return deviates
 
 
 def read_out(rule, history):

@@ -8,9 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import sparse
 
-from tests.interactive.oracle import build, random_network, read_out, simulate
-from wordsim._core import randomness
-from wordsim.networks.interactive import Input, Sigmoid, Threshold
+from tests.interactive.oracle import build, deviates_of, random_network, read_out, simulate
+from wordsim.networks.interactive import Input, Lead, Luce, Sigmoid, Threshold
 
 CYCLES = 25
 seeds = st.integers(0, 10**6)
@@ -133,18 +132,65 @@ def test_screening_misses_no_word(seed):
     assert_equals_dense(run, 0, simulate(layers, projections, inputs, CYCLES), rule)
 
 
+def changing_input(seed):
+    """Words that stop at their own rests, under inputs that come and go: units wake, and go back to sleep."""
+    rng = np.random.default_rng(seed)
+    words, senders = int(rng.choice([70, 1024, 2300])), int(rng.choice([12, 40, 200]))
+    has = (rng.random((senders, words)) < rng.uniform(2, 7, words) / senders).astype(float)
+    has *= [1, rng.uniform(0.5, 1.5, words), rng.uniform(-0.3, 1.5, has.shape)][rng.integers(3)]
+    noise = rng.choice([0, 0, 0.2])
+    layers = {
+        "form": {"units": senders, "decay": rng.choice([0, 0.05, 0.4]), "noise": noise},
+        "words": {
+            "units": words,
+            "rest": -rng.uniform(0, 0.2, words),
+            "minimum": -1,
+            "floor_at_rest": True,
+            "decay": 0.03,
+            "bias": rng.choice([0, -0.02]),
+            "inhibition": 0.005,
+            "sigmoid": Sigmoid(from_zero=True),
+            "noise": noise,
+        },
+    }
+    up = {"weights": sparse.csr_array(has), "strength": 0.15, "uniform": -rng.choice([0.01, 0.04, 0.08])}
+    projections = {"up": {"source": "form", "target": "words", **up}}
+    if not rng.integers(3):
+        projections["down"] = {"source": "words", "target": "form", "weights": has.T, "strength": 0.01}
+    inputs = [Input("words", int(rng.integers(words)), 0.05, 3, 6)]
+    for first in rng.integers(1, CYCLES - 8, 4):
+        units = np.flatnonzero(has[:, rng.integers(words)]) if rng.integers(8) else np.arange(senders)
+        inputs.append(Input("form", units, rng.uniform(0.1, 0.5), first, first + rng.integers(2, 12)))
+    return layers, projections, inputs
+
+
+@settings(max_examples=80)
+@given(seeds, st.sampled_from([Threshold("words", 0.4), Threshold("words", 0.4), Lead("words", 0.2)]))
+def test_words_that_wake_and_sleep_follow_the_dense_equations(seed, rule):
+    layers, projections, inputs = changing_input(seed)
+    # The first trial leaves the working memory as it must not be found.
+    numbered = [*inputs[::-2], *(dataclasses.replace(one, trial=1) for one in inputs)]
+    run = build(layers, projections).run(numbered, CYCLES, until=rule, record=list(layers), jobs=1)
+    history = simulate(layers, projections, inputs, CYCLES, deviates_of(layers, 1, trial=1))
+    assert_equals_dense(run, 1, history, rule)
+    peaks = history["words"][: 1 + int(np.ceil(np.nan_to_num(run.cycles[1], nan=CYCLES)))].max(axis=0)
+    risen = np.sort(peaks[peaks > layers["words"]["rest"] + 1e-12])[::-1][:2]
+    np.testing.assert_allclose(peaks[run.strongest[1, : len(risen)]], risen, rtol=0, atol=1e-9)
+
+
+@given(seeds, st.sampled_from([(Threshold, 0.3), (Lead, 0.05), (Luce, 0.2)]))
+def test_a_rule_reads_several_layers_as_one_pool(seed, kind):
+    layers, projections, inputs, _ = random_network(seed)
+    run = build(layers, projections).run(
+        inputs, CYCLES, until=kind[0](list(layers), kind[1]), record=list(layers)
+    )
+    pooled = np.hstack(list(simulate(layers, projections, inputs, CYCLES).values()))
+    assert_equals_dense(run, 0, {"all": pooled}, kind[0]("all", kind[1]))
+
+
 def test_noise_is_part_of_the_equations():
     layers, projections, inputs = lexicon_like(4, noise=0.1)
-    key = randomness.stream(7, "noise").randint(0, 2**64, 1, np.uint64)
-
-    def deviates(cycle, name):
-        units = np.arange(layers[name]["units"]) + (name == "words") * layers["form"]["units"]
-        z = key + (units + (cycle << 32)).astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
-        z = (z ^ z >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
-        z = (z ^ z >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
-        quarters = (z ^ z >> np.uint64(31)).view(np.uint16).reshape(-1, 4)
-        return (quarters.sum(axis=1) - 131070.0) * np.sqrt(3) / 65536
-
+    deviates = deviates_of(layers, 7)
     rule = Threshold("words", 0.7)
     run = build(layers, projections).run(inputs, CYCLES, until=rule, record=list(layers), seed=7)
     assert_equals_dense(run, 0, simulate(layers, projections, inputs, CYCLES, deviates), rule)
@@ -155,12 +201,14 @@ def test_every_instruction_set_gives_the_same_bits(every_isa, seed):
     layers, projections, inputs, rule = random_network(seed)
     network, (table, _) = build(layers, projections), random_settings(layers, projections, 5)
     *large, heard = lexicon_like(seed, noise=0.05)
+    *changing, spells = changing_input(seed)
 
     def results():
         runs = [
             network.run(inputs, CYCLES, until=rule, record=list(layers)),
             network.sweep(table, inputs, CYCLES, until=rule, record=list(layers)),
             build(*large).run(heard, CYCLES, record="words"),
+            build(*changing).run(spells, CYCLES, record="words"),
         ]
         return b"".join(run.traces.tobytes() + run.readouts.tobytes() for run in runs)
 

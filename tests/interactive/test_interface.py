@@ -5,6 +5,7 @@ from concurrent.futures import CancelledError, ThreadPoolExecutor
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import sparse
 
 from tests.interactive.oracle import build, random_network
 from wordsim._core import parallel, storage
@@ -40,6 +41,43 @@ def test_another_layer_can_name_the_response():
     inputs = Input("words", "cat", 0.1)
     runs = small().run(inputs, until=rule), small().sweep({"words.bias": [0]}, inputs, until=rule)
     assert [run.responses["response"][0] for run in runs] == ["cat", "cat"]
+
+
+def test_the_first_of_several_rules_responds():
+    network = (
+        small().add_layer("dutch", ["rat", "tar"]).connect("letters", "dutch", {"r": "rat"}, strength=0.5)
+    )
+    inputs = Input("letters", [list("cat"), list("rat")], 0.05, trial=[[0], [1]])
+    pooled = network.run(inputs, until=Threshold(["words", "dutch"], 0.7), trials=3)
+    assert pooled.responses[["layer", "response"]][:2].to_numpy().tolist() == [
+        ["words", "cat"],
+        ["dutch", "rat"],
+    ]
+    listed = network.run(inputs, until=[Threshold("dutch", 0.7), READY], trials=3)
+    assert listed.rules.tolist() == [1, 0, -1]
+    assert listed.strongest[:, 0].tolist() == listed.winners.tolist() == [1, 2, -1]
+    pd.testing.assert_frame_equal(listed.responses, pooled.responses)
+
+
+@pytest.mark.parametrize(
+    "weights",
+    [
+        pd.DataFrame([[0.5, 0.25], [0, 2]], index=["t", "c"], columns=["cat", "car"]),
+        pd.DataFrame([[0.5, 0.25], [0, 2]], index=[2, 0], columns=[1, 0]),
+        pd.DataFrame([[2, 0], [0, 0], [0.25, 0.5], [0, 0]]),
+        {"t": {"cat": 0.5, "car": 0.25}, "c": pd.Series({"car": 2})},
+        {("t", "cat"): 0.5, ("t", "car"): 0.25, ("c", "car"): 2},
+        pd.Series({("t", "cat"): 0.5, ("t", "car"): 0.25, ("c", "car"): 2}),
+    ],
+)
+def test_weights_go_by_their_labels(weights):
+    matrix = small().connect("letters", "words", weights, name="new").weights["new"]
+    assert sparse.csr_array(matrix).toarray().tolist() == [[2, 0], [0, 0], [0.25, 0.5], [0, 0]]
+
+
+def test_a_unit_that_is_listed_twice_is_connected_once():
+    matrix = small().connect("words", "letters", {"cat": list("tat")}, name="new").weights["new"]
+    assert matrix.toarray().tolist() == [[0, 0, 0, 0], [0, 1, 1, 0]]
 
 
 def test_time_courses_follow_each_trials_own_units_and_length():
@@ -142,6 +180,15 @@ def test_an_inconsistent_state_is_refused(part, key, value):
         (lambda n: n.connect("words", "words", np.ones((2, 3))), r"shape \(2, 2\)"),
         (lambda n: n.connect("words", "words", [[1, 2], [3]]), "regular array"),
         (lambda n: n.connect("words", "words", {"cat": "dog"}), "no unit 'dog'"),
+        (lambda n: n.connect("words", "words", {"cat": 0.5}), "which unit 'cat' reaches"),
+        (lambda n: n.connect("words", "words", {"cat": {"car": "x"}}), "must be numbers"),
+        (lambda n: n.connect("words", "words", {"cat": {"car": [1, 2]}}), "one number"),
+        (lambda n: n.connect("words", "words", {"cat": None}), "no unit None"),
+        (lambda n: n.connect("words", "words", {"cat": "car", ("cat", "car"): 2}), "two different"),
+        (lambda n: n.connect("words", "words", pd.DataFrame({"cat": [1]}, ["c"])), "rows .* no unit 'c'"),
+        (lambda n: n.connect("words", "words", pd.DataFrame({"cat": [1]})), "no labels"),
+        (lambda n: n.connect("words", "words", pd.DataFrame({"cat": [1, 2]}, ["car"] * 2)), "repeat 'car'"),
+        (lambda n: n.run(CAT, until=Threshold(["words", "letters"], 1, units=0)), "reads one layer"),
         (lambda n: n.connect("words", "letters", {}), "already a projection"),
         (lambda n: n.run(Input("sounds", 0)), "not 'sounds'"),
         (lambda n: n.run(Input("words", 2)), "at most 1"),

@@ -22,7 +22,7 @@ from libc.stdint cimport INT32_MAX, int32_t, int64_t, uint64_t
 from wordsim._kernels.iac_rules cimport Watcher
 from wordsim._kernels.iac_screen cimport Screener
 from wordsim._kernels.iac_shared cimport (
-    WIDTH, IacRoutines, Layer, Strongest, Units, activation, aligned, forget, note_peak, vacate, wake,
+    WIDTH, IacRoutines, Input, Layer, Strongest, Units, activation, aligned, forget, note_peak, vacate, wake,
 )
 from wordsim._kernels.isa cimport flush_denormals, routines, set_float_mode
 
@@ -35,11 +35,6 @@ cdef enum:
 cdef packed struct Uniform:
     int32_t source, target
     double weight
-
-
-cdef packed struct Input:
-    int32_t unit, first, last
-    double strength
 
 
 # A projection with a row for each sender.
@@ -112,7 +107,7 @@ cdef class Simulator:
         self.screened_source = self.screened_target = -1
         if wiring.screened:
             self.screened_source, self.screened_target = wiring.screened.source, wiring.screened.target
-            self.screener = Screener(wiring.screened)
+            self.screener = Screener(wiring.screened, wiring.senders_follow_input)
             self.screener.attach(&self.units, &self.layers[self.screened_source], &self.layers[self.screened_target])
 
     def __dealloc__(self):
@@ -193,16 +188,13 @@ cdef class Simulator:
 
     cdef void begin_trial(self) noexcept nogil:
         cdef Py_ssize_t i
-        cdef Layer *layer
+        if self.screened_source >= 0:
+            self.screener.end_trial()
         for i in range(self.layer_count):
             self.put_to_rest(&self.layers[i])
         self.next_change = 1
         if self.screened_source >= 0:
-            layer = &self.layers[self.screened_source]
-            for i in range(self.input_count):
-                if self.layer_of[self.inputs[i].unit] == self.screened_source:
-                    wake(&self.units, layer, self.inputs[i].unit)
-            self.screener.begin_trial()
+            self.screener.begin_trial(self.inputs, self.input_count)
 
     cdef void put_to_rest(self, Layer *layer) noexcept nogil:
         cdef int slot
@@ -237,6 +229,8 @@ cdef class Simulator:
         if cycle == self.next_change:
             self.change_inputs(cycle)
             work += self.input_count
+            if self.screened_source >= 0:
+                self.screener.horizon = self.next_change - cycle
         for i in range(self.pushed_count):
             if self.pushed[i].source.total > 0:
                 work += self.push(&self.pushed[i])

@@ -9,7 +9,6 @@ def member_sets(
     weights: NDArray[np.float64],
     order: NDArray[np.int32],
     member_rows: NDArray[np.int32],
-    members: NDArray[np.uint64],
     sender_peaks: NDArray[np.float64],
     unit_peaks: NDArray[np.float64],
-) -> None: ...
+) -> NDArray[np.uint64]: ...

@@ -1,24 +1,33 @@
 """Feeds a large layer through one projection, without visiting the units that stay asleep.
 
 A sleeping unit j stays asleep while its drive, the sum over senders i of w[j, i] x[i], is at most `needed`:
-the bias and inhibition that hold the whole layer down. A screening takes the senders' outputs as a
-reference r, and wakes every unit whose excitation under r passes a `ceiling` a little below `needed`.
-From then on, for any share s >= 0, each sleeper's drive is at most
+the bias and inhibition that hold the whole layer down. A screening takes a pattern of outputs r as a reference,
+and wakes every unit whose excitation under r passes a `ceiling`. With two such proofs in force, and any
+shares s0 and s1 that are not negative, each sleeper's drive is at most
 
-    s * ceiling + sum over i of (i's largest weight) * max(x[i] - s * r[i], 0)
+    s0 ceiling0 + s1 ceiling1 + sum over i of (i's largest weight) max(x[i] - s0 r0[i] - s1 r1[i], 0)
 
-That costs a few operations a cycle, and the layer is screened again only when it passes `needed`.
+(A block of units whose weights are smaller gets only that share of the last term. So its ceilings are raised,
+in proportion, toward the `highest_ceilings`, and the bound is never taken to be below theirs.)
+
+That costs a few operations a cycle, and the layer is screened again only when it passes `needed`. The new
+reference is then where the external input is taking the senders, so that the outputs move from one reference
+to the other. If that is not enough, it is the outputs themselves.
 
 A screening does not visit the sleepers either. No weight is above sender_peak[i] * block_peak[j's block].
 So it rounds each sender_peak[i] * r[i] up to whole quanta, adds those up for all units at once on bit sets,
 and looks only at the units whose tally could pass the ceiling.
+
+The awake units get their drive from iac_tiles.pyx, as long as only stimulated senders are active.
 """
 
 cimport cython
 from libc.math cimport ceil
 from libc.stdint cimport int32_t, int64_t, uint64_t
 
-from wordsim._kernels.iac_shared cimport BLOCK, LARGEST_QUANTUM, WIDTH, aligned, forget, note_peak, vacate, wake
+from wordsim._kernels.iac_shared cimport (
+    BLOCK, DIGITS, LARGEST_QUANTUM, WIDTH, aligned, forget, note_peak, vacate, wake,
+)
 from wordsim._kernels.isa cimport prefetch, routines
 
 import numpy as np
@@ -28,23 +37,27 @@ BLOCK_UNITS = BLOCK
 # A unit this near its rest may go back to sleep.
 cdef double NEGLIGIBLE = 1e-14
 
-# The other constants affect speed alone. The ceiling is `needed` times a margin, which is lowered after
-# a screening that wakes fewer units than it was worth, and raised after one that wakes many more.
-cdef double FIRST_MARGIN = 0.97, LOWEST_MARGIN = 0.5, MARGIN_STEP = 0.9
+# The other constants affect speed alone. A ceiling is what will be needed, times a margin. A lower margin wakes
+# more units, and its proofs last longer. So it falls after a screening that lists few, or that was not foreseen.
+cdef double FIRST_MARGIN = 0.97, LOWEST_MARGIN = 0.5, MARGIN_STEP = 0.94
+# A sender that will be down to this share of its output is left out of a reference.
+cdef double FADED = 0.01
 cdef enum:
-    UNITS_WORTH_A_SCREENING = 48
-    MOST_STIMULATED = 126
-    MOST_TILED = 16384
-    TILE_SIZE = (MOST_STIMULATED + 1) * WIDTH
+    MANY_LISTED = 200
+    LONGEST_HORIZON = 32
 
 
 def member_sets(const int32_t[::1] starts, const int32_t[::1] senders, const double[::1] weights,
-                const int32_t[::1] order, const int32_t[::1] member_rows, uint64_t[:, ::1] members,
-                double[::1] sender_peaks, double[::1] unit_peaks):
-    """Fill in the last three, so that weights[j, i] <= sender_peaks[i] * unit_peaks[j].
+                const int32_t[::1] order, const int32_t[::1] member_rows, double[::1] sender_peaks,
+                double[::1] unit_peaks):
+    """A row of bits for each sender, where bit k is set if it excites unit order[k].
 
-    Bit k of a sender's row of `members` is set if it excites unit order[k].
+    It also fills in the peaks, so that weights[j, i] <= sender_peaks[i] * unit_peaks[j].
     """
+    rows, words = np.max(member_rows) + 1, (order.shape[0] + BLOCK - 1) // BLOCK * WIDTH
+    sets = aligned(int(rows) * words).view(np.uint64).reshape(rows, words)
+    sets[:] = 0
+    cdef uint64_t[:, ::1] members = sets
     cdef Py_ssize_t k
     cdef int link, unit, sender
     cdef double peak
@@ -59,39 +72,55 @@ def member_sets(const int32_t[::1] starts, const int32_t[::1] senders, const dou
                     sender = senders[link]
                     sender_peaks[sender] = max(sender_peaks[sender], weights[link] / peak)
                     members[member_rows[sender], k >> 6] |= <uint64_t> 1 << (k & 63)
+    return sets
 
 
 @cython.final
 cdef class Screener:
-    """`attach` it to its layers, call `begin_trial` once the stimulated senders are awake, and then `feed`."""
+    """`attach` it to its layers, and `feed` on each cycle between `begin_trial` and `end_trial`."""
 
-    def __init__(self, screened):
+    def __init__(self, screened, senders_follow_input):
         self.vector = <const IacRoutines *> routines().iac
         rows, screen = screened.rows, screened.rows.screen
         self.starts, self.senders, self.weights, self.scales = rows.starts, rows.units, rows.weights, screened.scales
         self.order, self.member_rows, self.members = screen.order, screen.member_rows, screen.members
+        self.block_links = screen.block_links
         self.all_ones, self.sender_peaks = screen.all_ones, screen.sender_peaks
         self.block_peaks, self.largest_block_peak = screened.block_peaks, screened.block_peaks.max()
         senders, blocks = len(screen.sender_peaks), len(screened.block_peaks)
-        self.reference = aligned(senders + WIDTH)
-        self.largest_weights = aligned(senders + WIDTH)
-        self.unstimulated = aligned(senders + WIDTH)
-        self.tiles = aligned(min(len(screen.order) + WIDTH, MOST_TILED) // WIDTH * TILE_SIZE)
+        self.mismatch = screened.mismatch
+        # Each array has a spare row in front, and another behind.
+        cdef Py_ssize_t room = (senders // WIDTH + 3) * WIDTH
+        self.by_sender = aligned(4 * room)
+        self.largest_weights, self.unstimulated = &self.by_sender[WIDTH], &self.by_sender[room + WIDTH]
+        cdef int proof
+        for proof in range(2):
+            self.references[proof] = &self.by_sender[(2 + proof) * room + WIDTH]
+            (self.references[proof] - 1)[0] = 0
+        self.tiles = Tiles(screened, senders_follow_input)
         self.quanta, self.least = np.empty(senders, np.int32), np.empty(blocks, np.int32)
-        self.shortlist, self.is_listed = np.empty(blocks * BLOCK, np.int32), np.zeros(blocks * BLOCK + 1, np.int8)
-        linked = len(screen.members)
-        self.pointers = np.empty(9 * linked + 64, np.uint64)
-        self.carries = aligned((8 * linked + 64) * WIDTH).view(np.uint64)
+        self.shortlist, self.kept_by = np.empty(blocks * BLOCK, np.int32), np.zeros(blocks * BLOCK, np.int8)
+        self.pointers = np.empty(senders, np.uint64)
+        self.bit_sets = aligned(3 * DIGITS * blocks * WIDTH).view(np.uint64)
         self.tally.blocks, self.tally.quanta, self.tally.least = blocks, &self.quanta[0], &self.least[0]
-        self.tally.members = <const uint64_t **> &self.pointers[0]
-        self.tally.inputs, self.tally.carries = self.tally.members + <int> linked, &self.carries[0]
+        self.tally.members, self.tally.scratch = <const uint64_t **> &self.pointers[0], &self.bit_sets[0]
 
     cdef void attach(self, const Units *units, Layer *source, Layer *target) noexcept:
         self.units, self.source, self.target = units, source, target
+        self.tiles.attach(units, source, target)
 
-    cdef void begin_trial(self) noexcept nogil:
-        self.stimulated, self.known, self.tiled = self.source.awake, 0, 0
-        self.reference_square, self.ceiling, self.margin = 0, 0, FIRST_MARGIN
+    cdef void end_trial(self) noexcept nogil:
+        cdef int slot
+        for slot in range(self.target.awake):
+            self.kept_by[slot] = 0
+        self.tiles.end_trial()
+
+    cdef void begin_trial(self, const Input *inputs, Py_ssize_t count) noexcept nogil:
+        self.tiles.begin_trial(inputs, count)
+        self.known = 0
+        self.ceilings[0] = self.ceilings[1] = self.squares[0] = self.squares[1] = self.overlap = 0
+        self.highest_ceilings[0] = self.highest_ceilings[1] = 0
+        self.margin, self.ahead, self.horizon = FIRST_MARGIN, 0, 0
         forget(&self.departed)
 
     cdef int64_t feed(self) noexcept nogil:
@@ -105,23 +134,21 @@ cdef class Screener:
         if self.known < senders:
             self.hear_new_senders()
         if target.awake < target.size and self.bound() > -target.common:
-            work = self.screen(-target.common)
-        if (
-            self.stimulated <= MOST_STIMULATED and target.awake <= MOST_TILED
-            and (senders == self.stimulated or self.vector.dot(outputs, &self.unstimulated[0], senders) == 0)
+            work = self.renew_proofs(-target.common)
+        if self.tiles.fit() and (
+            senders == self.tiles.stimulated or self.vector.dot(outputs, self.unstimulated, senders) == 0
         ):
-            self.tile_new_units()
-            self.vector.gather(target, &self.tiles[0], TILE_SIZE, outputs, self.stimulated)
+            self.tiles.feed()
         else:
             for slot in range(target.awake):
-                target.received[slot] += self.drive(target.units[slot] - target.first, False)
+                target.received[slot] += self.drive(target.units[slot] - target.first, outputs, False)
         return work + target.awake * <int64_t> (1 + self.senders.shape[0] // target.size)
 
     cdef void hear_new_senders(self) noexcept nogil:
         cdef int slot, senders = self.source.awake
         for slot in range(self.known, senders + WIDTH - 1):
-            self.reference[slot] = self.largest_weights[slot] = 0
-            self.unstimulated[slot] = slot >= self.stimulated
+            self.references[0][slot] = self.references[1][slot] = self.largest_weights[slot] = 0
+            self.unstimulated[slot] = slot >= self.tiles.stimulated
         for slot in range(self.known, senders):
             self.largest_weights[slot] = (
                 self.largest_block_peak * self.sender_peaks[self.source.units[slot] - self.source.first]
@@ -129,109 +156,168 @@ cdef class Screener:
         self.known = senders
 
     cdef double bound(self) noexcept nogil:
-        """No sleeper's drive is higher. The share is the one that brings the reference nearest the outputs."""
+        """No sleeper's drive is higher. The shares are those that bring the references nearest the outputs."""
         cdef const double *outputs = self.source.outputs
-        cdef double share = 0
-        if self.reference_square > 0:
-            share = self.vector.dot(outputs, &self.reference[0], self.known) / self.reference_square
-        return share * self.ceiling + self.vector.excess(
-            &self.largest_weights[0], outputs, &self.reference[0], share, self.known
+        cdef double determinant = self.squares[0] * self.squares[1] - self.overlap * self.overlap
+        cdef double shares[2]
+        cdef double dots[2]
+        cdef int proof
+        for proof in range(2):
+            dots[proof] = self.vector.dot(outputs, self.references[proof], self.known) if self.squares[proof] else 0
+            shares[proof] = 0
+        if determinant > 1e-9 * self.squares[0] * self.squares[1]:
+            for proof in range(2):
+                shares[proof] = (dots[proof] * self.squares[1 - proof] - dots[1 - proof] * self.overlap) / determinant
+        if not (shares[0] > 0 and shares[1] > 0):
+            proof = 0 if shares[0] > 0 else 1 if shares[1] > 0 else 1 - self.ahead if dots[1 - self.ahead] else self.ahead
+            shares[proof], shares[1 - proof] = dots[proof] / self.squares[proof] if dots[proof] else 0, 0
+        return max(
+            shares[0] * self.highest_ceilings[0] + shares[1] * self.highest_ceilings[1],
+            shares[0] * self.ceilings[0] + shares[1] * self.ceilings[1]
+            + self.vector.excess(self.largest_weights, outputs, self.references, shares, self.known),
         )
 
-    cdef int64_t screen(self, double needed) noexcept nogil:
+    cdef int64_t renew_proofs(self, double needed) noexcept nogil:
+        cdef int slot, proof
+        cdef int64_t work = 0
+        cdef double growth
+        if self.horizon:
+            self.ahead = 1 - self.ahead
+            growth = self.look_ahead(self.references[self.ahead])
+            work = self.screen(self.ahead, max(0, needed + self.mismatch * growth))
+            if self.bound() <= needed:
+                return work
+        proof = 1 - self.ahead
+        for slot in range(self.known):
+            self.references[proof][slot] = self.source.outputs[slot]
+        return work + self.screen(proof, needed)
+
+    cdef double look_ahead(self, double *reference) noexcept nogil:
+        """Where the senders will be after `horizon` cycles of their input. Returns how much their sum grows."""
+        cdef const Layer *source = self.source
+        cdef double net, rate, settled, remaining = 1, last_rate = -1, total = 0
+        cdef int slot
+        for slot in range(self.known):
+            net = source.external[slot] + source.common
+            rate = min(1, abs(net) + source.decay)
+            if rate != last_rate:
+                last_rate, remaining = rate, 1
+                for _ in range(min(self.horizon, LONGEST_HORIZON)):
+                    remaining *= 1 - rate
+            settled = source.maximum * net / (net + source.decay) if net > 0 else 0
+            reference[slot] = settled + remaining * (source.outputs[slot] - settled)
+            if reference[slot] < FADED * source.outputs[slot]:
+                reference[slot] = 0
+            total += reference[slot]
+        self.horizon = 0
+        return total - source.total
+
+    cdef int64_t screen(self, int proof, double needed) noexcept nogil:
+        """Wake what the proof's reference could wake, and put to sleep what neither proof needs."""
         cdef Layer *target = self.target
-        cdef int i, position, listed, before
-        for i in range(self.known):
-            self.reference[i] = self.source.outputs[i]
-        self.reference_square = self.vector.dot(&self.reference[0], &self.reference[0], self.known)
-        self.ceiling = self.margin * needed
-        listed = self.list_candidates()
-        self.dismiss_idle(listed)
-        before = target.awake
+        cdef const double *reference = self.references[proof]
+        cdef const int32_t *place = self.units.place + target.first
+        cdef int8_t *kept_by = &self.kept_by[0]
+        cdef int32_t *shortlist = &self.shortlist[0]
+        cdef double ceiling = self.margin * needed
+        self.ceilings[proof], self.highest_ceilings[proof] = ceiling, FIRST_MARGIN * needed
+        cdef int i, position, asleep = 0, listed = self.list_candidates(proof)
+        self.squares[proof] = self.vector.dot(reference, reference, self.known)
+        self.overlap = self.vector.dot(self.references[0], self.references[1], self.known)
+        for i in range(target.awake):
+            kept_by[i] &= ~(1 << proof)
         for i in range(listed):
-            position = self.shortlist[i]
-            if not self.units.place[target.first + position] and self.drive(position, True) > self.ceiling:
-                wake(self.units, target, target.first + position)
-        if target.awake - before < UNITS_WORTH_A_SCREENING:
+            position = self.order[shortlist[i]]
+            if place[position]:
+                kept_by[place[position] - 1] |= 1 << proof
+            else:
+                shortlist[asleep] = position
+                asleep += 1
+                prefetch(&self.starts[position])
+                prefetch(&self.units.rests[target.first + position])
+        self.dismiss_idle()
+        for i in range(asleep):
+            # Where all weights are alike the tally is so nearly exact that checking it would not pay.
+            if self.all_ones or self.drive(shortlist[i], reference, True) > ceiling:
+                kept_by[wake(self.units, target, target.first + shortlist[i])] = 1 << proof
+        if listed < MANY_LISTED or proof != self.ahead:
             self.margin = max(LOWEST_MARGIN, self.margin * MARGIN_STEP)
-        elif target.awake - before > 4 * UNITS_WORTH_A_SCREENING:
-            self.margin = min(FIRST_MARGIN, self.margin / MARGIN_STEP)
         return 30 * <int64_t> listed + <int64_t> self.tally.senders * self.tally.blocks * WIDTH
 
-    cdef int list_candidates(self) noexcept nogil:
-        """Fill the shortlist with the units whose excitation could pass the ceiling, and count them."""
-        cdef int slot, sender, block, i, listed, link, count = 0
+    cdef int list_candidates(self, int proof) noexcept nogil:
+        """Fill the shortlist with the places in `order` of the units that could pass the ceiling, and count them."""
+        cdef int slot, sender, block, count = 0
         cdef int64_t total = 0
-        cdef double offer, quantum = 0
+        cdef const double *reference = self.references[proof]
+        cdef double highest = self.highest_ceilings[proof], allowance = highest - self.ceilings[proof]
+        cdef double offer, share, ceiling, quantum = 0
         for slot in range(self.known):
-            quantum = max(quantum, self.largest_weights[slot] * self.reference[slot])
+            quantum = max(quantum, self.largest_weights[slot] * reference[slot])
         quantum /= LARGEST_QUANTUM
         if quantum == 0:
             return 0
         for slot in range(self.known):
-            offer = self.largest_weights[slot] * self.reference[slot]
+            offer = self.largest_weights[slot] * reference[slot]
             if offer > 0:
                 sender = self.source.units[slot] - self.source.first
                 self.tally.members[count] = &self.members[self.member_rows[sender], 0]
-                self.quanta[count] = <int> min(ceil(offer / quantum), <double> LARGEST_QUANTUM)
+                self.quanta[count] = <int> min(max(1, ceil(offer / quantum)), <double> LARGEST_QUANTUM)
                 total += self.quanta[count]
                 count += 1
         self.tally.senders = count
         for block in range(self.tally.blocks):
-            offer = quantum * self.block_peaks[block] / self.largest_block_peak
-            self.least[block] = <int> (self.ceiling / offer) + 1 if offer * total > self.ceiling else 0
-        listed = self.vector.shortlist(&self.shortlist[0], &self.tally)
-        for i in range(listed):
-            self.shortlist[i] = self.order[self.shortlist[i]]
-            prefetch(&self.starts[self.shortlist[i]])
-            prefetch(&self.scales[self.shortlist[i]])
-        for i in range(listed):
-            link = self.starts[self.shortlist[i]]
-            prefetch(&self.senders[link])
-            prefetch(&self.senders[link] + WIDTH)
-            prefetch(&self.units.rests[self.target.first + self.shortlist[i]])
-        return listed
+            share = self.block_peaks[block] / self.largest_block_peak
+            offer, ceiling = share * quantum, highest - share * allowance
+            self.least[block] = 0
+            if offer * min(total, LARGEST_QUANTUM * <int64_t> self.block_links[block]) > ceiling:
+                self.least[block] = <int> (ceiling / offer) + 1
+        return self.vector.shortlist(&self.shortlist[0], &self.tally)
 
-    cdef void dismiss_idle(self, int listed) noexcept nogil:
-        """Put to sleep the units that are at rest and not on the shortlist. The last slot fills each gap."""
+    cdef void dismiss_idle(self) noexcept nogil:
+        """Put to sleep the units that are at rest, and that no proof needs. The last of the others fill the gaps."""
         cdef Layer *layer = self.target
-        cdef int32_t *place = self.units.place
-        cdef int i, slot, last, sender
-        cdef double *column
-        cdef const double *last_column
-        if not layer.awake:
-            return
-        for i in range(listed):
-            self.is_listed[place[layer.first + self.shortlist[i]]] = True
-        self.is_listed[0] = False
-        for slot in reversed(range(layer.awake)):
-            if self.is_listed[slot + 1]:
-                self.is_listed[slot + 1] = False
-                continue
-            if layer.activations[slot] > layer.rests[slot] + NEGLIGIBLE or layer.external[slot] or layer.received[slot]:
-                continue
-            note_peak(&self.departed, layer, slot)
-            layer.awake = last = layer.awake - 1
-            place[layer.units[last]] = slot + 1
-            place[layer.units[slot]] = 0
-            layer.units[slot], layer.activations[slot] = layer.units[last], layer.activations[last]
-            layer.rests[slot], layer.peaks[slot] = layer.rests[last], layer.peaks[last]
-            layer.outputs[slot], layer.own[slot] = layer.outputs[last], layer.own[last]
-            layer.external[slot], layer.received[slot] = layer.external[last], layer.received[last]
-            vacate(layer, last)
-            if last < self.tiled:
-                column, last_column, self.tiled = self.column(slot), self.column(last), last
-                for sender in range(self.stimulated):
-                    column[sender * WIDTH] = last_column[sender * WIDTH]
+        cdef int slot = 0, end = layer.awake
+        while slot < end:
+            if self.is_idle(end - 1):
+                end -= 1
+                self.dismiss(end)
+            elif self.is_idle(slot):
+                end -= 1
+                self.dismiss(slot)
+                self.move(end, slot)
             else:
-                self.tiled = min(self.tiled, slot)
+                slot += 1
+        for slot in range(end, min(layer.awake, end + WIDTH)):
+            vacate(layer, slot)
+        layer.awake, self.tiles.filled = end, min(end, self.tiles.filled)
 
-    cdef inline double drive(self, int position, bint exciting_only) noexcept nogil:
-        # The slot before the first holds a zero, which is what a sleeping sender finds.
-        cdef const double *outputs = self.source.outputs - 1
+    cdef inline bint is_idle(self, int slot) noexcept nogil:
+        cdef const Layer *layer = self.target
+        return not (
+            self.kept_by[slot] or layer.activations[slot] > layer.rests[slot] + NEGLIGIBLE
+            or layer.external[slot] or layer.received[slot]
+        )
+
+    cdef inline void dismiss(self, int slot) noexcept nogil:
+        note_peak(&self.departed, self.target, slot)
+        self.units.place[self.target.units[slot]] = 0
+
+    cdef inline void move(self, int old, int new) noexcept nogil:
+        cdef Layer *layer = self.target
+        self.units.place[layer.units[old]] = new + 1
+        layer.units[new], layer.activations[new] = layer.units[old], layer.activations[old]
+        layer.rests[new], layer.peaks[new] = layer.rests[old], layer.peaks[old]
+        layer.outputs[new], layer.own[new] = layer.outputs[old], layer.own[old]
+        layer.external[new], layer.received[new] = layer.external[old], layer.received[old]
+        self.kept_by[new], self.kept_by[old] = self.kept_by[old], 0
+        self.tiles.move(old, new)
+
+    cdef inline double drive(self, int position, const double *outputs, bint exciting_only) noexcept nogil:
         cdef const int32_t *place = self.units.place + self.source.first
         cdef double weight, total = 0
         cdef int link
+        # The slot before the first holds a zero, which is what a sleeping sender finds.
+        outputs -= 1
         if self.all_ones:
             for link in range(self.starts[position], self.starts[position + 1]):
                 total += outputs[place[self.senders[link]]]
@@ -240,27 +326,3 @@ cdef class Screener:
                 weight = self.weights[link]
                 total += (max(weight, 0) if exciting_only else weight) * outputs[place[self.senders[link]]]
         return self.scales[position] * total
-
-    cdef inline double *column(self, int slot) noexcept nogil:
-        return &self.tiles[slot // WIDTH * <Py_ssize_t> TILE_SIZE + slot % WIDTH]
-
-    cdef void tile_new_units(self) noexcept nogil:
-        cdef const int32_t *place = self.units.place + self.source.first
-        cdef int slot, link, position, i
-        cdef unsigned int row, rows = self.stimulated
-        cdef double *column
-        cdef double scale
-        for slot in range(self.tiled, self.target.awake):
-            column, position = self.column(slot), self.target.units[slot] - self.target.first
-            if slot % WIDTH == 0:
-                for i in range(<int> rows * WIDTH):
-                    column[i] = 0
-            else:
-                for i in range(<int> rows):
-                    column[i * WIDTH] = 0
-            scale = self.scales[position]
-            for link in range(self.starts[position], self.starts[position + 1]):
-                # Other senders go to a spare row, since a branch could not be predicted.
-                row = min(<unsigned int> (place[self.senders[link]] - 1), rows)
-                column[row * WIDTH] = scale if self.all_ones else scale * self.weights[link]
-        self.tiled = self.target.awake

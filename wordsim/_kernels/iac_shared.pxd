@@ -9,6 +9,8 @@ cdef extern from "routines.h" nogil:
         WIDTH "IAC_WIDTH"
         BLOCK "IAC_BLOCK"
         LARGEST_QUANTUM "IAC_LARGEST_QUANTUM"
+        DIGITS "IAC_DIGITS"
+        MOST_GROUPS "IAC_MOST_GROUPS"
 
     ctypedef struct Layer "IacLayer":
         int32_t first, size, sigmoid, from_zero, floor_at_rest, sleeps, awake
@@ -28,19 +30,24 @@ cdef extern from "routines.h" nogil:
         const uint64_t **members
         const int32_t *quanta
         const int32_t *least
-        const uint64_t **inputs
-        uint64_t *carries
+        uint64_t *scratch
 
     ctypedef struct IacRoutines:
         void (*send)(Layer *) noexcept nogil
         void (*advance)(Layer *) noexcept nogil
         void (*add_noise)(Layer *, uint64_t, uint64_t) noexcept nogil
         void (*gather)(Layer *, const double *, Py_ssize_t, const double *, int) noexcept nogil
+        void (*unpack)(double *, const uint64_t *, const double *, int, int) noexcept nogil
         double (*dot)(const double *, const double *, int) noexcept nogil
-        double (*excess)(const double *, const double *, const double *, double, int) noexcept nogil
+        double (*excess)(const double *, const double *, double **, const double *, int) noexcept nogil
         int (*shortlist)(int32_t *, const Tally *) noexcept nogil
         void (*strengths)(double *, const double *, double, int) noexcept nogil
         void (*surprisals)(double *, const double *, const double *, int) noexcept nogil
+
+
+cdef packed struct Input:
+    int32_t unit, first, last
+    double strength
 
 
 # Units are numbered over all layers.

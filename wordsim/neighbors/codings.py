@@ -14,6 +14,9 @@ from wordsim.networks.interactive.connections import Rows
 from wordsim.phonology import Coded
 from wordsim.phonology.symbols import spans
 
+# Weights and inputs are as given for a string of this many symbols, its end included.
+USUAL_SYMBOLS = 4
+
 
 @dataclass(frozen=True)
 class FormUnits:
@@ -27,12 +30,15 @@ class FormUnits:
 class FormCoding(ABC):
     """The form units for a lexicon's distinct `words`."""
 
-    #: About how many form units a string has for each of its symbols.
+    #: How many form units a string has for each of its symbols, its end included.
     units_per_symbol: ClassVar[int]
+    #: Words outside this range are driven like those at its ends, so that none is too slow to be recognised.
+    length_range: ClassVar[tuple[int, int]]
     size: int
 
     def __init__(self, words: Coded) -> None:
         self.words, self.end = words, len(words.symbols)
+        self._lengths = words.lengths
 
     @abstractmethod
     def units_of(self, strings: Coded) -> FormUnits:
@@ -41,6 +47,18 @@ class FormCoding(ABC):
     @abstractmethod
     def _displaced(self) -> tuple[Ints, Ints]:
         """Words, and form units that each would have if a symbol were one position away."""
+
+    def by_length(self, lengths: Ints, exponent: float) -> Doubles:
+        """A factor for each length, which is 1 for three symbols and falls for more."""
+        counted = np.arange(lengths.max(initial=0) + 1).clip(*self.length_range)
+        factors: Doubles = (USUAL_SYMBOLS / (counted + 1)) ** exponent
+        return factors.take(lengths)
+
+    def weights_by_length(self, exponent: float) -> Doubles:
+        """What the weight from each of a word's own form units is multiplied by."""
+        lengths = np.arange(self._lengths.max() + 1)
+        shares = (lengths.clip(*self.length_range) + 1) / (lengths + 1) / self.units_per_symbol
+        return (shares * self.by_length(lengths, exponent)).take(self._lengths)
 
     @cached_property
     def own(self) -> Rows:
@@ -83,6 +101,7 @@ class Slots(FormCoding):
     """A unit for each position and symbol. An end mark tells CAT from the start of CATS."""
 
     units_per_symbol = 1
+    length_range = (0, limits.WORD_LENGTH)
 
     def __init__(self, words: Coded) -> None:
         super().__init__(words)
@@ -108,13 +127,14 @@ class Slots(FormCoding):
 
 
 class Pairs(FormCoding):
-    """Units for ordered pairs of symbols, wherever they are. A string's two ends count as symbols.
+    """Units for ordered pairs of symbols, wherever they are. Marks before and after a string count as symbols.
 
-    One set of units takes pairs up to three apart: CAT has #C #A #T CA CT C# AT A# T#. Another takes only
-    those that are side by side: #C CA AT T#. A pair that comes again in one string has another unit.
+    One set of units takes pairs up to three apart, so ###CAT# has #C #C #C, #A #A CA, #T CT AT and C# A# T#.
+    Another takes only those that are side by side: #C CA AT T#. A pair that comes again has another unit.
     """
 
     units_per_symbol = 4
+    length_range = (5, 15)
     # The four pairs that end at each symbol: how far back each starts, and which set it is in.
     GAPS = (1, 1, 2, 3)
     SETS = (1, 0, 0, 0)
@@ -141,16 +161,16 @@ class Pairs(FormCoding):
         return ((kind * (self.end + 1) + first) * (self.end + 1) + second) * self.MOST_PAIRS
 
     def _keys(self, strings: Coded) -> tuple[Ints, Ints, Ints]:
-        """The row, key and position of each pair. A key also counts the earlier ones like it in its string."""
+        """The row, key and position of each pair. A key also counts those like it earlier in its string."""
         rows, positions, codes = self._ended(strings)
         # One number holds the row, the pair and the position, as sorting it is far quicker than argsort.
         row_step = 2 * (self.end + 1) ** 2 * self.MOST_PAIRS
         checks.within_limit("the number of items", len(strings), np.iinfo(np.int64).max // row_step)
         places = rows * row_step + positions
-        # Before each string lies the end mark of the last, which serves as its start mark.
+        firsts = {gap: np.where(positions < gap, self.end, np.roll(codes, gap)) for gap in set(self.GAPS)}
         packed = np.concatenate(
             [
-                (places + self._key(kind, np.roll(codes, gap), codes))[positions + 1 >= gap]
+                places + self._key(kind, firsts[gap], codes)
                 for gap, kind in zip(self.GAPS, self.SETS, strict=True)
             ]
         )

@@ -20,7 +20,7 @@ from wordsim.neighbors.dynamics import CYCLE_RANGES, DEFAULTS, Defaults, Dynamic
 from wordsim.neighbors.forms import Forms, forms_of
 from wordsim.neighbors.meanings import read_meanings
 from wordsim.neighbors.stimuli import Stimuli, known_units, read_primes, read_stimuli, units_of_spellings
-from wordsim.neighbors.trials import NONWORD_RULE, Presentation, decision_rules
+from wordsim.neighbors.trials import Presentation
 from wordsim.networks.interactive import Input, Interactive, Run, Threshold
 from wordsim.phonology import Coded
 
@@ -237,9 +237,7 @@ class LexicalNetwork(WordModel, Model):
         ['cat', 'slat']
         """
         stimuli, trials = self._present(items, pronunciations, prime, prime_cycles)
-        until, limits = Threshold("words", self._dynamics.threshold), trials.ends + self._dynamics.time_limit
-        run = self._run(trials.form_inputs(), limits, len(trials), until=until, jobs=jobs)
-        return self._responses(stimuli, run, _from_onset(run, trials), prefix)
+        return stimuli.with_responses(trials.answers(deciding=False, jobs=jobs), prefix)
 
     @verb(Gives.ITEM_ROWS)
     def decide(
@@ -277,23 +275,7 @@ class LexicalNetwork(WordModel, Model):
         True
         """
         stimuli, trials = self._present(items, pronunciations, prime, prime_cycles)
-        inputs, limits = (
-            [*trials.form_inputs(), trials.nonword_input()],
-            trials.ends + self._dynamics.time_limit,
-        )
-        run = self._run(inputs, limits, len(trials), until=decision_rules(self._dynamics), jobs=jobs)
-        cycles, is_word = _from_onset(run, trials), run.rules != NONWORD_RULE
-        answered = ~np.isnan(cycles)
-        results = {
-            "is_word": pd.arrays.BooleanArray(is_word, ~answered),
-            "cycles": cycles,
-            "correct": pd.arrays.BooleanArray(
-                answered & (is_word == (stimuli.units >= 0)), ~stimuli.presented
-            ),
-            "best_match": stimuli.names(run.strongest[:, 0]),
-            "runner_up": stimuli.names(run.strongest[:, 1]),
-        }
-        return stimuli.items.with_results(results, prefix)
+        return stimuli.with_decisions(trials.answers(deciding=True, jobs=jobs), prefix)
 
     @verb(Gives.ITEM_ROWS)
     def activity(
@@ -321,9 +303,8 @@ class LexicalNetwork(WordModel, Model):
             The items, with `activity`: the sum of the words' activations above zero, averaged over time.
         """
         stimuli, trials = self._present(items, pronunciations)
-        limits = trials.ends + checks.whole("cycles", cycles, 1, 100_000)
-        activity = self._run(trials.form_inputs(), limits, len(trials), jobs=jobs).activity["words"]
-        return stimuli.items.with_results({"activity": np.where(stimuli.presented, activity, np.nan)}, prefix)
+        activity = trials.activity(checks.whole("cycles", cycles, 1, 100_000), jobs)
+        return stimuli.items.with_results({"activity": activity}, prefix)
 
     @verb(Gives.ITEM_ROWS)
     def produce(
@@ -375,7 +356,7 @@ class LexicalNetwork(WordModel, Model):
         run = network.run(
             inputs, dynamics.time_limit, until=until, trials=len(resolved), seed=self.seed, jobs=jobs
         )
-        return self._responses(stimuli, run, run.cycles, prefix)
+        return stimuli.with_responses(run, prefix)
 
     @verb(Gives.TABLE)
     def time_courses(
@@ -471,10 +452,14 @@ class LexicalNetwork(WordModel, Model):
     def _chosen_settings(self) -> dict[str, Any]:
         return asdict(self._dynamics)
 
-    def _presentation(self, targets: Coded, **priming: Any) -> Presentation:
-        coding = self._forms.coding(self._dynamics.coding)
+    def _presentation(self, targets: Coded) -> Presentation:
         return Presentation(
-            coding=coding, dynamics=self._dynamics, spoken=self._spoken, targets=targets, **priming
+            network=self.network_,
+            coding=self._forms.coding(self._dynamics.coding),
+            dynamics=self._dynamics,
+            spoken=self._spoken,
+            seed=self.seed,
+            targets=targets,
         )
 
     def _present(
@@ -484,39 +469,22 @@ class LexicalNetwork(WordModel, Model):
         prime: str | None = None,
         prime_cycles: int | None = None,
     ) -> tuple[Stimuli, Presentation]:
-        stimuli = read_stimuli(self._resolve(items), self.lexicon, self.form, pronunciations)
-        if prime is None:
-            if prime_cycles is not None:
-                raise InputError(
-                    "prime_cycles needs a column of primes: name it with prime=", options=("prime",)
-                )
-            return stimuli, self._presentation(stimuli.code(stimuli.strings))
-        cycles = self._dynamics.prime_cycles if prime_cycles is None else prime_cycles
-        checks.whole("prime_cycles", cycles, *CYCLE_RANGES["prime_cycles"])
-        stimuli, primes = read_primes(stimuli, prime, pronunciations)
-        return stimuli, self._presentation(stimuli.code(stimuli.strings), primes=primes, prime_cycles=cycles)
-
-    def _run(self, inputs: list[Input], cycles: Ints | int, trials: int, **options: Any) -> Run:
-        return self.network_.run(inputs, cycles, trials=trials, seed=self.seed, **options)
+        if prime is None and prime_cycles is not None:
+            raise InputError("prime_cycles needs a column of primes: name it with prime=", options=("prime",))
+        dynamics = (
+            self._dynamics if prime_cycles is None else replace(self._dynamics, prime_cycles=prime_cycles)
+        )
+        stimuli, primes = read_stimuli(self._resolve(items), self.lexicon, self.form, pronunciations), None
+        if prime is not None:
+            stimuli, primes = read_primes(stimuli, prime, pronunciations)
+        trials = self._presentation(stimuli.code(stimuli.strings))
+        return stimuli, replace(trials, primes=primes, dynamics=dynamics)
 
     def _follow(
         self, trials: Presentation, units: Ints, cycles: int | None, jobs: int | None = None
     ) -> Doubles:
-        """The activations of word units, as [trial, cycle, unit]."""
         usual = int(trials.completions.max(initial=0)) + CYCLES_SHOWN[self.form]
-        last = usual if cycles is None else checks.whole("cycles", cycles, 1)
-        return self._run(trials.form_inputs(), last, len(trials), record={"words": units}, jobs=jobs).traces
-
-    def _responses(self, stimuli: Stimuli, run: Run, cycles: Doubles, prefix: str) -> pd.DataFrame:
-        winners = np.where(np.isnan(cycles), -1, run.winners)
-        highest, second = run.strongest.T
-        results = {
-            "response": stimuli.names(winners),
-            "cycles": cycles,
-            "correct": pd.arrays.BooleanArray(winners == stimuli.units, stimuli.units < 0),
-            "runner_up": stimuli.names(np.where(highest == winners, second, highest)),
-        }
-        return stimuli.items.with_results(results, prefix)
+        return trials.traces(units, usual if cycles is None else checks.whole("cycles", cycles, 1), jobs)
 
     def __getstate__(self) -> dict[str, Any]:
         return self.parameters
@@ -546,17 +514,6 @@ class LexicalNetwork(WordModel, Model):
         stored = Defaults(**{task: Dynamics(**values) for task, values in state["defaults"].items()})
         defaults = next((name for name, known in DEFAULTS.items() if known == stored), stored)
         return cls(Lexicon.from_state(state["lexicon"]), defaults=defaults, **state["parameters"])
-
-
-def _from_onset(run: Run, trials: Presentation) -> Doubles:
-    """Response times from each target's onset. A response to the prime is no response to the target."""
-    cycles: Doubles = run.cycles - trials.onsets
-    if (early := cycles < 0).any():
-        warn(
-            f"{early.sum():,} of {len(trials):,} items get no response, as their primes were recognised first. "
-            "A masked prime needs fewer prime_cycles"
-        )
-    return np.where(early | (trials.targets.lengths == 0), np.nan, cycles)
 
 
 def _listed(words: Sequence[str]) -> list[str]:

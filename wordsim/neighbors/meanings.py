@@ -8,6 +8,7 @@ import pandas as pd
 from wordsim.errors import InputError
 from wordsim.lexicons import ResolvedItems, resolve_items
 from wordsim.tables import columns
+from wordsim.tables.choices import is_choice
 from wordsim.tables.numerals import numbers
 
 # A word with this many features has the weights and inputs of the paper.
@@ -43,7 +44,7 @@ def read_meanings(table: pd.DataFrame | ResolvedItems) -> Meanings:
         rows, features = rows[names != ""], pd.factorize(names[names != ""])[0]
     else:
         word = resolved.column("word")
-        labels = [label for label in table if label != word and not str(label).startswith("wordsim_")]
+        labels = [label for label in table if label != word and not is_choice(label)]
         values = np.nan_to_num([numbers(table, label) for label in labels]).reshape(len(labels), len(table))
         if (wrong := ((values != 0) & (values != 1)).any(axis=1)).any():
             raise InputError(

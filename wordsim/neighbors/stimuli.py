@@ -13,6 +13,8 @@ from wordsim._core.arrays import Flags, Ints
 from wordsim.errors import InputError, listing
 from wordsim.lexicons import Lexicon, ResolvedItems, as_lexicon, resolve_items
 from wordsim.neighbors.forms import Forms, forms_of
+from wordsim.neighbors.trials import Answers
+from wordsim.networks.interactive import Run
 from wordsim.phonology import Coded, encode
 from wordsim.tables import columns
 
@@ -45,8 +47,31 @@ class Stimuli:
         """Code one string for each item. None has length 0."""
         return encode([string or "" for string in strings], self.forms.coded.symbols, self.items.place)
 
-    def names(self, units: NDArray[np.integer[Any]]) -> NDArray[np.object_]:
-        """The word for one unit an item, or None for -1. Homophones go by the item's spelling if it is one."""
+    def with_responses(self, answers: Answers | Run, prefix: str) -> pd.DataFrame:
+        """The items, with the word that each was taken for."""
+        winners, (highest, second) = answers.winners, answers.strongest.T
+        results: dict[str, Any] = {
+            "response": self._names(winners),
+            "cycles": answers.cycles,
+            "correct": pd.arrays.BooleanArray(winners == self.units, self.units < 0),
+            "runner_up": self._names(np.where(highest == winners, second, highest)),
+        }
+        return self.items.with_results(results, prefix)
+
+    def with_decisions(self, answers: Answers, prefix: str) -> pd.DataFrame:
+        """The items, with whether each was taken for a word."""
+        answered, is_word = ~np.isnan(answers.cycles), ~answers.said_nonword
+        results: dict[str, Any] = {
+            "is_word": pd.arrays.BooleanArray(is_word, ~answered),
+            "cycles": answers.cycles,
+            "correct": pd.arrays.BooleanArray(answered & (is_word == (self.units >= 0)), ~self.presented),
+            "best_match": self._names(answers.strongest[:, 0]),
+            "runner_up": self._names(answers.strongest[:, 1]),
+        }
+        return self.items.with_results(results, prefix)
+
+    def _names(self, units: NDArray[np.integer[Any]]) -> NDArray[np.object_]:
+        """One word for each item, or None for -1. Homophones go by the item's spelling if it is one."""
         names = self.forms.names[units]
         if self.form == "phonemes" and self.items.has("word"):
             own = self._spelled_units == units

@@ -1,44 +1,92 @@
 """Trials of perception: what the network is shown or told and when, and what it answers."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from wordsim._core.arrays import Doubles, Ints
+from wordsim._core import randomness
+from wordsim._core.arrays import Doubles, Flags, Ints, Ints32
+from wordsim.errors import warn
 from wordsim.neighbors.codings import FormCoding, FormUnits
 from wordsim.neighbors.dynamics import Dynamics
-from wordsim.neighbors.wiring import by_length
-from wordsim.networks.interactive import Input, Threshold
+from wordsim.networks.interactive import Input, Interactive, Run, Threshold
 from wordsim.phonology import Coded
 
 # The activation at which the unit "nonword" responds. Its speed is set by its input.
 NONWORD_THRESHOLD = 0.7
-# The position of that rule among `decision_rules`.
-NONWORD_RULE = 1
+# Inputs are made for about this many letters or phonemes at a time, which bounds their memory.
+BATCH_SYMBOLS = 1_000_000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Answers:
+    """For each trial: the word unit that responded or -1, its time or NaN, and `Run.strongest`."""
+
+    winners: Ints32
+    cycles: Doubles
+    strongest: Ints32
+    said_nonword: Flags
 
 
 @dataclass(frozen=True, kw_only=True)
 class Presentation:
-    """Targets, each after its prime if it has one. An empty string is not presented."""
+    """Targets for a network, each after its prime if it has one. An empty string is not presented."""
 
+    network: Interactive
     coding: FormCoding
     dynamics: Dynamics
     spoken: bool
+    seed: int
     targets: Coded
     primes: Coded | None = None
-    prime_cycles: int = 0
 
     def __len__(self) -> int:
         return len(self.targets)
+
+    def answers(self, *, deciding: bool, jobs: int | None) -> Answers:
+        """Run until a word reaches the threshold or, when `deciding`, until the unit "nonword" does."""
+        rules = [Threshold("words", self.dynamics.threshold)]
+        if deciding:
+            rules.append(Threshold("nonword", NONWORD_THRESHOLD, naming="words"))
+        runs = [
+            batch._run(batch.ends + self.dynamics.time_limit, deciding=deciding, until=rules, jobs=jobs)
+            for batch in self._batches()
+        ]
+        cycles = np.concatenate([run.cycles for run in runs]) - self.onsets
+        cycles[self.targets.lengths == 0] = np.nan
+        if (early := cycles < 0).any():
+            warn(
+                f"{early.sum():,} of {len(self):,} items get no response, as their primes were recognised "
+                "first. A masked prime needs fewer prime_cycles"
+            )
+            cycles[early] = np.nan
+        return Answers(
+            winners=np.where(np.isnan(cycles), -1, np.concatenate([run.winners for run in runs])),
+            cycles=cycles,
+            strongest=np.concatenate([run.strongest for run in runs]),
+            said_nonword=np.concatenate([run.rules for run in runs]) > 0,
+        )
+
+    def activity(self, cycles: int, jobs: int | None) -> Doubles:
+        """The words' summed output, averaged up to `cycles` after `ends`."""
+        runs = [batch._run(batch.ends + cycles, jobs=jobs) for batch in self._batches()]
+        return np.where(self.targets.lengths, np.concatenate([run.activity["words"] for run in runs]), np.nan)
+
+    def traces(self, units: Ints, cycles: int, jobs: int | None) -> Doubles:
+        """The activations of word units, as [trial, cycle, unit]."""
+        return self._run(cycles, record={"words": units}, jobs=jobs).traces
 
     @cached_property
     def onsets(self) -> Ints:
         """The number of cycles before each target."""
         if self.primes is None:
             return np.zeros(len(self), np.int64)
-        return self.prime_cycles * (self.primes.lengths > 0).astype(np.int64)
+        return np.where(self.primes.lengths, self.dynamics.prime_cycles, 0).astype(np.int64)
 
     @property
     def completions(self) -> Ints:
@@ -52,36 +100,44 @@ class Presentation:
 
     def form_inputs(self) -> list[Input]:
         """The input to the form units."""
-        found = self.coding.units_of(self.targets)
-        first, last = 1 + self.onsets.take(found.rows), None
+        found, prime_cycles = self.coding.units_of(self.targets), self.dynamics.prime_cycles
+        first, last = (1 + self.onsets).take(found.rows), None
         if self.spoken:
             first += self.dynamics.phoneme_gap * found.positions
             last = first + self.dynamics.phoneme_duration - 1
         targets = self._input(self.targets, found, first, last)
-        if self.primes is None or not self.prime_cycles:
+        if self.primes is None or not prime_cycles:
             return [targets]
         found = self.coding.units_of(self.primes)
         # A spoken prime is compressed to fit its time.
-        delays = (
-            found.positions * self.prime_cycles // (self.primes.lengths + 1)[found.rows] if self.spoken else 0
-        )
-        return [self._input(self.primes, found, 1 + delays, self.prime_cycles), targets]
+        delays = self.spoken * found.positions * prime_cycles // (self.primes.lengths + 1).take(found.rows)
+        return [self._input(self.primes, found, 1 + delays, prime_cycles), targets]
 
     def nonword_input(self) -> Input:
         """The input that sets the deadline of a decision. It starts once the target is all there."""
         trials = np.flatnonzero(self.targets.lengths)
-        dynamics = self.dynamics
-        strengths = dynamics.nonword_input * self._intake(self.targets)[trials]
+        strengths = self.dynamics.nonword_input * self._intake(self.targets)[trials]
         return Input("nonword", 0, strengths, 1 + self.completions[trials], trial=trials)
 
     def _intake(self, strings: Coded) -> Doubles:
-        return by_length(strings.lengths, self.dynamics.intake_exponent)
+        return self.coding.by_length(strings.lengths, self.dynamics.intake_exponent)
 
     def _input(self, strings: Coded, found: FormUnits, first: ArrayLike, last: ArrayLike | None) -> Input:
         strengths = self.dynamics.input_strength * self._intake(strings) - self.dynamics.form_bias
         return Input("form", found.units, strengths.take(found.rows), first, last, found.rows)
 
+    def _run(self, cycles: Ints | int, *, deciding: bool = False, **options: Any) -> Run:
+        inputs = [*self.form_inputs(), *([self.nonword_input()] if deciding else [])]
+        return self.network.run(inputs, cycles, trials=len(self), seed=self.seed, **options)
 
-def decision_rules(dynamics: Dynamics) -> list[Threshold]:
-    """A word reaches its threshold, or else the unit "nonword" does."""
-    return [Threshold("words", dynamics.threshold), Threshold("nonword", NONWORD_THRESHOLD, naming="words")]
+    def _batches(self) -> Iterator["Presentation"]:
+        symbols = self.targets.offsets + (0 if self.primes is None else self.primes.offsets)
+        if symbols[-1] <= BATCH_SYMBOLS:
+            yield self
+            return
+        edges = [*np.searchsorted(symbols, np.arange(0, symbols[-1], BATCH_SYMBOLS)), len(self)]
+        seeds = randomness.stream(self.seed, "batches").randint(0, 2**62, len(edges) - 1, np.int64)
+        for (start, stop), seed in zip(pairwise(edges), seeds.tolist(), strict=True):
+            rows = np.arange(start, stop)
+            primes = None if self.primes is None else self.primes.take(rows)
+            yield replace(self, targets=self.targets.take(rows), primes=primes, seed=seed)

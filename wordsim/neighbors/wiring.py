@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from wordsim._core import randomness
-from wordsim._core.arrays import Doubles, Flags, Ints
+from wordsim._core.arrays import Flags, Ints
 from wordsim.neighbors.dynamics import Dynamics
 from wordsim.neighbors.forms import Forms
 from wordsim.neighbors.meanings import Meanings
@@ -13,8 +13,6 @@ from wordsim.neighbors.toy_networks import TABLE_A1, UNRELATED_FEATURES, feature
 from wordsim.networks.interactive import Interactive, Sigmoid
 from wordsim.networks.interactive.connections import SharedWeights
 
-# Weights and inputs are as given for a word of this many symbols, its end included.
-USUAL_SYMBOLS = 4
 FAMILIARITY_DECAY = 0.1
 
 
@@ -32,12 +30,6 @@ class Imperfections:
         if not self.damage:
             return np.ones(count, bool)
         return randomness.stream(self.seed, f"damage {projection}").random_sample(count) >= self.damage
-
-
-def by_length(lengths: Ints, exponent: float) -> Doubles:
-    """A factor for each length, which is 1 for three symbols and falls for more."""
-    factors: Doubles = (USUAL_SYMBOLS / np.arange(1, lengths.max(initial=0) + 2)) ** exponent
-    return factors.take(lengths)
 
 
 def lexical_network(forms: Forms, dynamics: Dynamics, flaws: Imperfections) -> Interactive:
@@ -59,9 +51,8 @@ def lexical_network(forms: Forms, dynamics: Dynamics, flaws: Imperfections) -> I
         noise=flaws.noise,
     )
     gains = np.ones(len(forms)) if in_rests else 1 + dynamics.frequency_gain * forms.log_frequencies
-    share = 1 / coding.units_per_symbol
-    excitation = share * dynamics.form_to_word * gains * by_length(forms.lengths, dynamics.length_exponent)
-    mismatch = share * dynamics.mismatch
+    mismatch = dynamics.mismatch / coding.units_per_symbol
+    excitation = dynamics.form_to_word * gains * coding.weights_by_length(dynamics.length_exponent)
     # Every form unit inhibits every word, and a word's own units make that good.
     up, down = coding.matches(flaws.spread), coding.own
     if flaws.spread or flaws.damage:

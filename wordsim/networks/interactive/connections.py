@@ -21,6 +21,7 @@ class Screen:
     """An index from each sender to the units that it excites, for `wordsim._kernels.iac_screen`."""
 
     order: Ints32  # the receivers, arranged so that those of one block have similar weights
+    block_links: Ints32  # the most senders that a receiver has, in each block
     member_rows: Ints32  # each sender's row of `members`
     members: NDArray[np.uint64]
     sender_peaks: Doubles  # no weight is above its sender's peak times its receiver's
@@ -67,15 +68,16 @@ class Rows:
     @cached_property
     def screen(self) -> Screen:
         """The index, where each row is a receiver."""
-        order = np.argsort(np.diff(self.starts), kind="stable").astype(np.int32)
+        links = np.diff(self.starts)
+        order = np.argsort(links, kind="stable").astype(np.int32)
         member_rows = np.cumsum(self.is_linked, dtype=np.int32)
-        members = np.zeros((member_rows[-1] + 1, -(-len(self) // BLOCK_UNITS) * BLOCK_UNITS // 64), np.uint64)
         sender_peaks, receiver_peaks = np.zeros(self.width), np.zeros(len(self))
-        member_sets(
-            self.starts, self.units, self.weights, order, member_rows, members, sender_peaks, receiver_peaks
+        members = member_sets(
+            self.starts, self.units, self.weights, order, member_rows, sender_peaks, receiver_peaks
         )
         return Screen(
             order=order,
+            block_links=np.maximum.reduceat(links[order], np.arange(0, len(self), BLOCK_UNITS)),
             member_rows=member_rows,
             members=members,
             sender_peaks=sender_peaks,

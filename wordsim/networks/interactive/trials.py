@@ -35,6 +35,7 @@ class Pathway:
     target: int
     rows: Rows
     scales: Doubles
+    mismatch: float  # the inhibition that each sender also gives every unit
 
     @cached_property
     def block_peaks(self) -> Doubles:
@@ -55,25 +56,27 @@ class Wiring:
             self.rests[layer.span], self.layer_of[layer.span] = layer.rest, index
         self.uniforms = np.array([(*self._ends(p), p.uniform) for p in projections if p.uniform], UNIFORM)
         linked = [projection for projection in projections if projection.strength and projection.size]
-        screened = max(
-            filter(_is_worth_screening, linked), key=lambda p: (p.target.size, p.size), default=None
-        )
-        self.screened = None if screened is None else self._pathway(screened, by_target=True)
-        if (
-            self.screened
-            and self.screened.rows.is_linked.sum() * len(self.screened.rows) > 8 * MOST_SCREEN_BYTES
-        ):
-            screened = self.screened = None
-        pushed = [self._pathway(p, by_target=False) for p in linked if p is not screened]
-        self.pushed = [pathway for pathway in pushed if len(pathway.rows.units)]
-        if self.screened and not (len(self.screened.rows.units) and self.screened.block_peaks.size):
-            self.screened = None
+        self.screened: Pathway | None = None
+        # Whether the screened projection's senders are alike but for their external input.
+        self.senders_follow_input = False
+        if worthy := list(filter(_is_worth_screening, linked)):
+            largest = max(worthy, key=lambda projection: (projection.target.size, projection.size))
+            pathway, source = self._pathway(largest, by_target=True), largest.source
+            if 0 < np.count_nonzero(pathway.rows.is_linked) * largest.target.size <= 8 * MOST_SCREEN_BYTES:
+                linked.remove(largest)
+                self.screened = pathway
+                fed = any(projection.target is source for projection in linked)
+                self.senders_follow_input = not (fed or source.noise or np.ptp(source.rest))
+        pathways = [self._pathway(projection, by_target=False) for projection in linked]
+        self.pushed = [pathway for pathway in pathways if len(pathway.rows.units)]
 
     def _ends(self, projection: Projection) -> tuple[int, int]:
         return self.layers.index(projection.source), self.layers.index(projection.target)
 
     def _pathway(self, projection: Projection, *, by_target: bool) -> Pathway:
-        return Pathway(*self._ends(projection), *projection.scaled_rows(by_target=by_target))
+        return Pathway(
+            *self._ends(projection), *projection.scaled_rows(by_target=by_target), -projection.uniform
+        )
 
 
 def _is_worth_screening(projection: Projection) -> bool:
