@@ -1,4 +1,4 @@
-"""The window reader beside Phonetisaurus, on CMUdict. The peer takes over a minute to train, so each trains once."""
+"""The window reader beside Phonetisaurus, on CMUdict. The peer is slow to train, so each trains once."""
 
 import os
 import subprocess

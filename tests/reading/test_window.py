@@ -61,6 +61,16 @@ def test_the_n_best_are_different_readings_with_falling_probabilities(trained):
     np.testing.assert_allclose(np.exp(-rescored["surprisal"]), first["probability"], rtol=0.05)
 
 
+def test_the_search_prefers_readings_with_a_main_stress(trained, words):
+    odd, state = [word[-2:] + word[2:] for word in words.words if len(word) > 5], trained.to_state()
+    state["coding"]["chunks"]["unstressed_share"] = 1
+    weighted, plain = (
+        (~reader.pronounce(odd)["stress"].fillna("").str.contains("1")).mean()
+        for reader in (trained, ws.ReadingModel.from_state(state))
+    )
+    assert weighted < plain / 2
+
+
 def test_results_do_not_depend_on_the_batch_or_the_threads(trained, words, monkeypatch):
     whole = trained.score(words, jobs=1)
     monkeypatch.setattr("wordsim.reading.codings.window.responder.SEARCH_WORK", 500_000)
@@ -129,10 +139,38 @@ def korean():
 
 SCRIPTS = {
     "korean": korean(),
-    "kana": {"か": "k a", "が": "ɡ a", "き": "k i", "ぎ": "ɡ i", "きゃ": "k j a", "つ": "t s ɯ", "は": "h a", "ぱ": "p a", "ん": "n"},
-    "devanagari": {"क": "k ə", "कि": "k i", "का": "k aː", "म": "m ə", "मि": "m i", "मा": "m aː", "स्त": "s t ə", "त": "t ə"},
-    "accents": {"ba": "b a", "bá": "b aː", "bạ": "b a ʔ", "cê": "k e", "cế": "k eː", "ce": "k ɛ", "đo": "d o", "ño": "ɲ o"},
-}  # fmt: skip
+    "kana": {
+        "か": "k a",
+        "が": "ɡ a",
+        "き": "k i",
+        "ぎ": "ɡ i",
+        "きゃ": "k j a",
+        "つ": "t s ɯ",
+        "は": "h a",
+        "ぱ": "p a",
+        "ん": "n",
+    },
+    "devanagari": {
+        "क": "k ə",
+        "कि": "k i",
+        "का": "k aː",
+        "म": "m ə",
+        "मि": "m i",
+        "मा": "m aː",
+        "स्त": "s t ə",
+        "त": "t ə",
+    },
+    "accents": {
+        "ba": "b a",
+        "bá": "b aː",
+        "bạ": "b a ʔ",
+        "cê": "k e",
+        "cế": "k eː",
+        "ce": "k ɛ",
+        "đo": "d o",
+        "ño": "ɲ o",
+    },
+}
 
 
 @pytest.mark.parametrize("script", SCRIPTS)

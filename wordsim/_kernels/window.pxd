@@ -10,7 +10,9 @@ cdef extern from "routines.h" nogil:
         void (*products)(float *, const Matrix *, const int32_t *, int, const float *) noexcept nogil
         void (*exponentiate)(float *, float, int) noexcept nogil
         void (*through_rectifier)(float *, const float *, const float *, int) noexcept nogil
-        void (*step_rows)(const Matrix *, const int32_t *, const float *, int, const float *, const int32_t *) noexcept nogil
+        void (*step_rows)(
+            const Matrix *, const int32_t *, const float *, int, const float *, const int32_t *
+        ) noexcept nogil
 
 
 cdef enum:

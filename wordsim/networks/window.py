@@ -41,6 +41,8 @@ class Menu:
         A chunk's number of vowels, and whether it has the main stress.
     hashes : array
         Saying a chunk multiplies the hash of what has been said by its first number, and adds its second.
+    unstressed_weight : float
+        What a reading without a main stress counts for in the search.
     """
 
     options: Ints32
@@ -48,11 +50,12 @@ class Menu:
     vowels: Ints32
     stressed: Flags
     hashes: NDArray[np.uint64]
+    unstressed_weight: float = 1.0
 
 
 @dataclass(frozen=True, eq=False)
 class Spellings:
-    """Words end to end. Word i is `letters[offsets[i]:offsets[i + 1]]`, and one without letters is passed over.
+    """Words end to end. Word i is `letters[offsets[i]:offsets[i + 1]]`. One without letters is skipped.
 
     Attributes
     ----------
@@ -92,7 +95,7 @@ class Spellings:
 
 @dataclass(frozen=True, eq=False)
 class Lessons:
-    """Spellings, and how they are learned. Letter i is to say a chunk from `targets[i, 0]` up to `targets[i, 1]`."""
+    """Spellings to learn. Letter i is to say a chunk from `targets[i, 0]` up to `targets[i, 1]`."""
 
     spellings: Spellings
     targets: Ints32
@@ -164,7 +167,7 @@ class WindowNetwork(Network[Lessons]):
         return super().present(replace(self._checked(examples), tolerance=0, decay=0), rate)
 
     def activations(self, layer: str, spellings: Spellings, chunks: Ints32, bounds: Ints) -> Singles:
-        """A layer's mean activations while these chunks are said, over each run of letters between `bounds`."""
+        """A layer's mean over each run of letters between `bounds`, while these chunks are said."""
         lengths = np.diff(bounds)
         rows = np.arange(len(lengths)).repeat(lengths)
         totals = np.zeros((len(lengths), self.units[layer]), np.float32)

@@ -66,6 +66,8 @@ class Chunks:
         A row for each chunk, its last phoneme first: positions in the inventory plus 1, and then zeros.
     costs : array
         For each letter and chunk, the cost of aligning them, or -1 if that letter has never had that chunk.
+    unstressed_share : float
+        Of the words whose stress is known, the share that have no main stress, with one such word added.
     """
 
     inventory: tuple[str, ...]
@@ -73,6 +75,7 @@ class Chunks:
     phonemes: Ints
     marks: Ints
     costs: Ints32
+    unstressed_share: float
 
     @classmethod
     def of(cls, letters: Coded, sounds: Coded, stress: Sequence[str | None], vowels: tuple[str, ...]) -> Self:
@@ -111,6 +114,7 @@ class Chunks:
             _digits(distinct[kept_plain], base),
             _digits(kept % MARKS**LONGEST, MARKS),
             np.where(has, costs[:, kept_plain], -1).astype(np.int32),
+            (1 + sum("1" not in text for text in stress if text)) / (1 + sum(map(bool, stress))),
         )
 
     def __len__(self) -> int:
@@ -129,6 +133,7 @@ class Chunks:
             self._is_vowel.sum(axis=1, dtype=np.int32),
             (self.marks == MAIN_STRESS).any(axis=1),
             hashes,
+            self.unstressed_share,
         )
 
     @cached_property
@@ -202,6 +207,7 @@ class Chunks:
             "phonemes": self.phonemes,
             "marks": self.marks,
             "costs": self.costs,
+            "unstressed_share": self.unstressed_share,
         }
 
     @classmethod
@@ -209,7 +215,8 @@ class Chunks:
         phonemes = stored_array(state, "phonemes", np.int64, [None, LONGEST])
         marks = stored_array(state, "marks", np.int64, phonemes.shape)
         costs = stored_array(state, "costs", np.int32, [letters, len(phonemes)])
-        chunks = cls(inventory, tuple(state["vowels"]), phonemes, marks, costs)
+        share = checks.number("unstressed_share", state["unstressed_share"], 1e-9, 1)
+        chunks = cls(inventory, tuple(state["vowels"]), phonemes, marks, costs, share)
         if not (
             np.isin(phonemes, range(len(inventory) + 1)).all()
             and np.isin(marks, range(MARKS)).all()
