@@ -17,7 +17,14 @@ every_learner = pytest.mark.parametrize("model", learners(), ids=repr)
 
 # A published seed must mean the same network on every machine. Only a change that the changelog
 # announces may alter these digests.
-DIGESTS = ["8fbc3024aee119bd", "5aa9fefd185b56e8", "b1e462fca20bdd9c", "cdb2717a6bb2c157", "window", "gated"]
+DIGESTS = [
+    "8fbc3024aee119bd",
+    "5aa9fefd185b56e8",
+    "b1e462fca20bdd9c",
+    "cdb2717a6bb2c157",
+    "window",
+    "4945ecc5bd32a57d",
+]
 
 
 @pytest.mark.parametrize(("model", "digest"), list(zip(learners(), DIGESTS, strict=True)), ids=repr)

@@ -110,7 +110,12 @@ def test_neighbor_sweeps_recognise_items_or_run_the_eight_effects():
         ("sweep.toml", "[3, 5]", "[5, 7]", 3),
         ("sweep.toml", "epochs = 2", "epochs = 3", 6),
         ("sweep.toml", "epochs = 2", 'epochs = 2\nprefix = "m_"', 6),
-        ("sweep.toml", "epochs = 2", 'epochs = 2\nlexicon_options = {scale = "counts", corpus_size = 5e6}', 6),
+        (
+            "sweep.toml",
+            "epochs = 2",
+            'epochs = 2\nlexicon_options = {scale = "counts", corpus_size = 5e6}',
+            6,
+        ),
         ("items.csv", "M IH N T", "M AY N T", 6),
         ("words.csv", "ace,EY S", "ace,EY Z", 6),
     ],

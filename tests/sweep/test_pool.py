@@ -8,6 +8,7 @@ import pytest
 
 import wordsim as ws
 from tests.models import learners, same_weights, small_lexicon
+from wordsim.sweep.stacking import over_seeds
 
 WORDS = small_lexicon()
 ITEMS = WORDS.to_frame().head(5).assign(frequency="high")
@@ -41,6 +42,20 @@ def test_averaged_scores_are_means_over_seeds_and_keep_the_items():
         np.testing.assert_allclose(
             means[column], each[column].to_numpy(float).reshape(3, 5).mean(0), rtol=1e-6
         )
+
+
+def test_a_stored_pool_holds_its_lexicon_once(tmp_path):
+    ws.Pool(ws.NGramModel(), seeds=3).fit(WORDS).save(tmp_path / "pool.npz")
+    assert len({id(member.lexicon_) for member in ws.load(tmp_path / "pool.npz")}) == 1
+
+
+def test_an_average_of_answers_is_the_commonest():
+    tables = [
+        pd.DataFrame({"word": ["a", "b"], "said": said}) for said in (["x", "p"], ["y", None], ["y", "q"])
+    ]
+    assert over_seeds(tables, [0])["said"].tolist() == ["y", "p"]
+    with pytest.raises(ws.InputError, match="other rows"):
+        over_seeds([tables[0], tables[1][::-1]], [0])
 
 
 def test_best_keeps_the_lowest_losses_in_order():

@@ -97,7 +97,9 @@ class ItemTask(Task):
         for verb, arguments in job.damage.items():
             model = getattr(model, verb)(**arguments)
         # A copy forgets what was looked up, so that each job gives its own warnings about the items.
-        table: pd.DataFrame = getattr(model, self.verb)(copy.copy(self.items), prefix=self.prefix, **self.options)
+        table: pd.DataFrame = getattr(model, self.verb)(
+            copy.copy(self.items), prefix=self.prefix, **self.options
+        )
         # The items are the same for every job, and need not be stored, unless the verb repeats them.
         has_items = not table.index.equals(self.items.frame.index)
         own = table if has_items else table.iloc[:, self.items.frame.shape[1] :]

@@ -324,18 +324,27 @@ class Pool(WordModel):
         shared = {
             key: value
             for key, value in states[0].items()
-            if key.startswith("lexicon") and len({fingerprint(state[key]) for state in states}) == 1
+            if key in ("lexicon", "lexicons") and len({fingerprint(state[key]) for state in states}) == 1
         }
-        own = [{key: value for key, value in state.items() if key not in shared} for state in states]
+        own = [_without(state, shared) for state in states]
         return {"member_kind": self._first.kind, "shared": shared, "members": own}
 
     @classmethod
     def upgraded(cls, state: State, stored_format: int) -> State:
         stored = model_class(state["member_kind"])
         members = [stored.upgraded(state["shared"] | own, stored_format) for own in state["members"]]
-        return state | {"members": members}
+        return state | {"members": [_without(member, state["shared"]) for member in members]}
 
     @classmethod
     def from_state(cls, state: State) -> Self:
-        stored = model_class(state["member_kind"])
-        return cls._of(stored.from_state(state["shared"] | own) for own in state["members"])
+        stored, shared, members = model_class(state["member_kind"]), dict(state["shared"]), []
+        for own in state["members"]:
+            members.append(stored.from_state(shared | own))
+            # The others can then hold the first one's lexicons, and need not read them again.
+            known = {"lexicon": members[0].lexicon_, "lexicons": members[0].lexicons_}
+            shared = {key: known[key] for key in shared}
+        return cls._of(members)
+
+
+def _without(state: State, shared: State) -> State:
+    return {key: value for key, value in state.items() if key not in shared}
