@@ -182,6 +182,8 @@ check_windows() {
         __declspec(dllexport) int ProcessPrng(void *bytes, unsigned long long n) { return SystemFunction036(bytes, n); }' \
         >random.c
     $compiler -shared -O1 random.c -ladvapi32 -o "$place/bcryptprimitives.dll"
+    # Dask waits to see the clock stand still, as Windows' does between its ticks and Wine's never does.
+    echo 'import time; time.time = lambda exact=time.time: exact() * 64 // 1 / 64' >sitecustomize.py
     # Wine's own C library lacks functions that NumPy calls.
     export WINEPREFIX=$place/wine WINEDEBUG=-all WINEDLLOVERRIDES=ucrtbase=n,b WINEPATH="$place;$place/Library/bin"
     export WORDSIM_REFERENCE_DATA=${WORDSIM_REFERENCE_DATA:+Z:$WORDSIM_REFERENCE_DATA}
