@@ -169,7 +169,7 @@ class WindowNetwork(Network[Lessons]):
     def activations(self, layer: str, spellings: Spellings, chunks: Ints32, bounds: Ints) -> Singles:
         """A layer's mean over each run of letters between `bounds`, while these chunks are said."""
         lengths = np.diff(bounds)
-        rows = np.arange(len(lengths)).repeat(lengths)
+        rows = np.arange(len(lengths), dtype=np.int64).repeat(lengths)
         totals = np.zeros((len(lengths), self.units[layer]), np.float32)
         for words in self._chunks(len(spellings), self._steps_a_word(spellings)):
             checkpoint()

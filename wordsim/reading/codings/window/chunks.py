@@ -84,11 +84,11 @@ class Chunks:
         longest = LONGEST if (sounds.lengths > (LONGEST - 1) * letters.lengths).mean() > 0.01 else LONGEST - 1
         base = len(sounds.symbols) + 1
         keys = _keys(sounds.codes + 1, sounds, base, longest)
-        numbers, distinct = pd.factorize(keys.ravel())
+        found, distinct = pd.factorize(keys.ravel())
         checks.within_limit(
             "the number of letters times chunks", len(letters.symbols) * len(distinct), MOST_PAIRS
         )
-        numbers = numbers.astype(np.int32).reshape(keys.shape)
+        numbers = found.astype(np.int32).reshape(keys.shape)
         words = Words(letters.codes, letters.offsets, numbers, sounds.offsets)
         costs = _learned_costs(
             words, letters, sounds, SIZE_WEIGHTS[np.count_nonzero(_digits(distinct, base), 1)]
@@ -154,8 +154,8 @@ class Chunks:
         """Align words as the lexicon's were. A letter gets a chunk that it has never had only if it must."""
         plain, firsts, ends, costs = self._without_stress
         keys = _keys(sounds.codes + 1, sounds, len(self.inventory) + 1, self._longest)
-        numbers = positions_in(plain, keys)
-        numbers = np.where(numbers < 0, len(plain) + np.arange(keys.shape[1]), numbers).astype(np.int32)
+        places = positions_in(plain, keys)
+        numbers = np.where(places < 0, len(plain) + np.arange(keys.shape[1]), places).astype(np.int32)
         sizes = _sizes(Words(letters.codes, letters.offsets, numbers, sounds.offsets), letters, sounds, costs)
 
         marks, has_stress = _marks(sounds, stress, self.vowels)
@@ -179,7 +179,7 @@ class Chunks:
 
     @cached_property
     def _plain_keys(self) -> Ints:
-        return self.phonemes @ (len(self.inventory) + 1) ** np.arange(LONGEST, dtype=np.int64)
+        return np.asarray(self.phonemes @ (len(self.inventory) + 1) ** np.arange(LONGEST, dtype=np.int64))
 
     @cached_property
     def _numbered(self) -> Ints:

@@ -164,7 +164,8 @@ class WindowResponder(Responder):
 def name_unaligned(words: Words, failed: Flags, outcome: str) -> None:
     if failed.any():
         named = (
-            f"{shown(words.spellings[row])} as {shown(words.phonemes[row])}" for row in np.flatnonzero(failed)
+            f"{shown(words.spellings[row])} as {shown(words.phonemes[row])}"
+            for row in np.flatnonzero(failed).tolist()
         )
         warn(
             f"{failed.sum():,} of {len(words):,} items cannot be aligned, since their letters do not have "
@@ -182,7 +183,9 @@ def typed_letters(words: Words, offsets: Ints) -> Ints:
 def _joined(texts: NDArray[np.object_], offsets: Ints) -> NDArray[np.object_]:
     """The texts of each word's letters as one, or None for a word without letters."""
     lines = "".join(np.insert(texts, offsets[1:], "\n").tolist()).replace(" \n", "\n").split("\n")
-    return np.where(np.diff(offsets) > 0, np.array(lines[:-1], object), None)
+    joined = np.array(lines[:-1], object)
+    joined[np.diff(offsets) == 0] = None
+    return joined
 
 
 def _stress(texts: NDArray[np.object_], offsets: Ints) -> NDArray[np.object_]:
