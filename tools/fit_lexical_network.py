@@ -15,29 +15,33 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from scipy.stats import kendalltau
+from scipy.stats import kendalltau, mannwhitneyu
 
 import wordsim as ws
 from wordsim.lexicons import resolve_items
 
 SHARED_BOUNDS = {
     "frequency_gain": (0.03, 0.6),
-    "input_strength": (0.02, 0.6),
-    "form_decay": (0.01, 0.7),
     "form_to_word": (0.005, 0.3),
     "length_exponent": (0.3, 1.5),
     "mismatch": (0.003, 0.3),
     "word_decay": (0.003, 0.15),
     "inhibition": (0.0003, 0.05),
-    "steepness": (10, 60),
     "crossover": (0.15, 0.8),
     "threshold": (0.4, 0.9),
     "nonword_input": (0.008, 0.15),
 }
 BOUNDS = {
-    "letters": SHARED_BOUNDS
-    | {"intake_exponent": (0.2, 1.5), "familiarity_gain": (0.02, 3), "nonword_delay": (0.05, 0.7)},
-    "phonemes": SHARED_BOUNDS | {"bias": (-0.0003, -0.05), "phoneme_duration": (12, 150)},
+    "letters": {
+        **SHARED_BOUNDS,
+        "input_strength": (0.02, 0.6),
+        "intake_exponent": (0.2, 1.5),
+        "form_decay": (0.01, 0.7),
+        "steepness": (5, 60),
+        "familiarity_gain": (0.02, 3),
+        "nonword_delay": (0.05, 0.7),
+    },
+    "phonemes": {**SHARED_BOUNDS, "bias": (-0.0003, -0.05), "end_emphasis": (1, 10)},
 }
 
 
@@ -55,7 +59,7 @@ class Goal:
 
 GOALS = {
     "letters": {
-        "words, R2": Goal(1.5, low=1),
+        "words, R2": Goal(3, low=1),
         "nonwords, R2": Goal(1.5, low=1),
         "words, right": Goal(4, low=0.998),
         "nonwords, right": Goal(2, low=0.975),
@@ -65,6 +69,7 @@ GOALS = {
         "English near words, rejected": Goal(0.5, low=0.95),
         "words, cycles": Goal(0.006, 30, 40),
         "nonwords, cycles": Goal(0.002, high=60),
+        "short words, more active than near words": Goal(0.3, low=0.82),
         "priming, tau": Goal(0.3, low=0.87),
         "primed, right": Goal(0.6, low=1),
         "nonword neighbour, cycles saved": Goal(0.01, low=1),
@@ -82,8 +87,9 @@ GOALS = {
         "primed, right": Goal(0.5, low=0.98),
         "identity prime, cycles saved": Goal(0.01, low=3),
         "cohort, peak": Goal(1, 0.14, 0.35),
-        "rhyme, peak": Goal(2, low=0.05),
-        "rhyme, share of cohort's peak": Goal(0.2, high=0.6),
+        "rhyme, peak": Goal(2, 0.05, 0.2),
+        "rhyme, share of cohort's peak": Goal(0.4, high=0.65),
+        "rhyme with a longer onset, peak": Goal(2, low=0.035),
         "rhyme, cycles later": Goal(0.005, low=10),
         "competitors, at the end": Goal(3, high=0.005),
         "target, at the end": Goal(0.3, low=0.7),
@@ -107,10 +113,13 @@ class Materials:
         self.words, self.nonwords = items[is_word], items[~is_word]
         self.english_words = self.english.to_frame()[["word", "phonemes"]]
         self.near_words = self.as_items(self.altered(self.english.sequences(form)[::4], self.english))
-        # Nothing is slower than a word that was never seen, and no deadline sooner than one without neighbours.
+        # No word is slower than one that was never seen, and no deadline sooner than without neighbours.
         words = ["".join(chr(0x4E00 + 20 * length + k) for k in range(length)) for length in range(1, 17)]
         self.hardest = ws.Lexicon(tuple(words), tuple(map(tuple, words)), np.array([1.0] + [0] * 15))
         if form == "letters":
+            short = [word for word in dict.fromkeys(self.english.words) if 3 <= len(word) <= 5]
+            near = list(map("".join, self.altered(short, self.english)))
+            self.short_words = pd.DataFrame({"real": short, "near": near})
             self.neighbors = self.neighbor_primes(self.french, self.words["word"])
             self.english_neighbors = self.neighbor_primes(self.english, self.english_words["word"])
         else:
@@ -193,13 +202,16 @@ class Materials:
         """The sheets of one generation. Each is resolved once, for all the networks that take it."""
         sheets = {"words": self.words, "English words": self.english_words, "near words": self.near_words}
         if self.form == "letters":
-            sizes = {"words": 1000, "English words": 400, "near words": 150, "nonwords": 1000}
+            sizes = {"words": 2000, "English words": 200, "near words": 150, "nonwords": 1000}
             sheets["nonwords"] = self.nonwords
         else:
             sizes = {"words": 300, "English words": 200, "near words": 50, "displays": 16}
             sheets["displays"] = self.displays
         sheets = {name: self.some(sheets[name], size * scale) for name, size in sizes.items()}
         if self.form == "letters":
+            sheets["short"] = self.some(self.short_words, 100 * scale).melt(
+                var_name="kind", value_name="word"
+            )
             sheets["prime types"] = self.prime_types(10 * scale)
             for name, table in (
                 ("neighbours", self.neighbors),
@@ -247,11 +259,10 @@ def measure(materials, sheets, parameters):
 
 
 def primed(network, sheet, by):
-    """The mean time for each kind of prime, and the share of right answers."""
+    """The mean time of right answers for each kind of prime, and the share of right answers."""
     table = network.decide(sheet, prime="prime", jobs=1)
-    return table["cycles"].where(table["correct"].to_numpy(bool)).groupby(table[by]).mean(), table[
-        "correct"
-    ].mean()
+    right = table["correct"].to_numpy(bool)
+    return table["cycles"].where(right).groupby(table[by]).mean(), right.mean()
 
 
 def measure_reading(french, english, sheets):
@@ -259,7 +270,9 @@ def measure_reading(french, english, sheets):
     by_rank, right = primed(french, sheets["prime types"], "rank")
     by_kind, french_right = primed(french, sheets["neighbours"], "kind")
     in_english, english_right = primed(english, sheets["English neighbours"], "kind")
+    real, near = english.activity(sheets["short"], jobs=1)["activity"].to_numpy().reshape(2, -1)
     return {
+        "short words, more active than near words": mannwhitneyu(real, near).statistic / len(real) ** 2,
         "nonwords, R2": explained(nonwords),
         "nonwords, right": nonwords["correct"].mean(),
         "nonwords, cycles": nonwords["cycles"].mean(),
@@ -279,6 +292,7 @@ def measure_listening(french, english, sheets):
         .mean()
         .unstack()
     )
+    speaker = english.time_courses("beaker", ["speaker"])["activation"]
     peaks, last = curves.max(), curves.iloc[-1]
     return {
         "primed, right": right,
@@ -286,6 +300,7 @@ def measure_listening(french, english, sheets):
         "cohort, peak": peaks["cohort"],
         "rhyme, peak": peaks["rhyme"],
         "rhyme, share of cohort's peak": min(2, peaks["rhyme"] / (peaks["cohort"] + 1e-9)),
+        "rhyme with a longer onset, peak": speaker.max(),
         "rhyme, cycles later": curves["rhyme"].idxmax() - curves["cohort"].idxmax(),
         "competitors, at the end": max(last["cohort"], last["rhyme"]),
         "target, at the end": last["target"],

@@ -74,7 +74,7 @@ def dense_trial(network, target, prime, cycles):
     """The manual's equations, with nothing left out."""
     s = SimpleNamespace(**network.settings)
     units_of, per_symbol, lengths = (
-        (pairs_of, 4, (5, 15)) if s.coding == "pairs" else (slots_of, 1, (0, 1000))
+        (pairs_of, 4, (6, 15)) if s.coding == "pairs" else (slots_of, 1, (0, 1000))
     )
     totals = (
         pd.Series(s.lexicon.frequencies)
@@ -94,7 +94,7 @@ def dense_trial(network, target, prime, cycles):
     gain = 1 if resting else (1 + s.frequency_gain * np.log1p(frequency) / np.log1p(frequency.max()))[:, None]
     excitation = s.form_to_word * gain * (4 / counted) ** s.length_exponent * counted / (length + 1)
     upward = (excitation * match - s.mismatch * (1 - match) ** 2) / per_symbol
-    rests = {"rest": -s.frequency_gain / (1 + np.sqrt(frequency)), "minimum": -1, "floor_at_rest": True}
+    rests = {"rest": -s.frequency_gain / (1 + frequency**0.75), "minimum": -1, "floor_at_rest": True}
     competing = {
         "bias": s.bias,
         "inhibition": s.inhibition,
@@ -116,6 +116,10 @@ def dense_trial(network, target, prime, cycles):
         k: dict(zip(["source", "target", "weights"], c, strict=True)) for k, c in enumerate(connections)
     }
 
+    def strength(string, position):
+        emphasis = s.end_emphasis if position == len(string) else 1
+        return s.input_strength * intake(string) * emphasis - s.form_bias
+
     def intake(string):
         return (4 / (np.clip(len(string), *lengths) + 1)) ** s.intake_exponent
 
@@ -128,13 +132,13 @@ def dense_trial(network, target, prime, cycles):
     for unit, position in units_of(prime).items() if prime else ():
         first = 1 + spoken * position * onset // (len(prime) + 1)
         inputs.append(
-            Input("form", units[unit], s.input_strength * intake(prime) - s.form_bias, first, onset)
+            Input("form", units[unit], strength(prime, position), first, onset)
         )
     for unit, position in units_of(target).items():
         first = 1 + onset + spoken * s.phoneme_gap * position
         last = first + s.phoneme_duration - 1 if spoken else None
         inputs.append(
-            Input("form", units[unit], s.input_strength * intake(target) - s.form_bias, first, last)
+            Input("form", units[unit], strength(target, position), first, last)
         )
     history = simulate(layers, projections, inputs, onset + cycles)
     rules = Threshold("words", s.threshold), Threshold("nonword", 0.7)

@@ -38,8 +38,9 @@ BLOCK_UNITS = BLOCK
 cdef double NEGLIGIBLE = 1e-14
 
 # The other constants affect speed alone. A ceiling is what will be needed, times a margin. A lower margin wakes
-# more units, and its proofs last longer. So it falls after a screening that lists few, or that was not foreseen.
-cdef double FIRST_MARGIN = 0.97, LOWEST_MARGIN = 0.5, MARGIN_STEP = 0.94
+# more units, and its proofs last longer. So it falls after a screening that lists few, or that was not foreseen,
+# and most after both.
+cdef double FIRST_MARGIN = 0.97, LOWEST_MARGIN = 0.1, MARGIN_STEP = 0.94
 # A sender that will be down to this share of its output is left out of a reference.
 cdef double FADED = 0.01
 cdef enum:
@@ -169,7 +170,10 @@ cdef class Screener:
             for proof in range(2):
                 shares[proof] = (dots[proof] * self.squares[1 - proof] - dots[1 - proof] * self.overlap) / determinant
         if not (shares[0] > 0 and shares[1] > 0):
-            proof = 0 if shares[0] > 0 else 1 if shares[1] > 0 else 1 - self.ahead if dots[1 - self.ahead] else self.ahead
+            if shares[0] > 0 or shares[1] > 0:
+                proof = shares[1] > 0
+            else:
+                proof = 1 - self.ahead if dots[1 - self.ahead] else self.ahead
             shares[proof], shares[1 - proof] = dots[proof] / self.squares[proof] if dots[proof] else 0, 0
         return max(
             shares[0] * self.highest_ceilings[0] + shares[1] * self.highest_ceilings[1],
@@ -221,7 +225,7 @@ cdef class Screener:
         cdef int32_t *shortlist = &self.shortlist[0]
         cdef double ceiling = self.margin * needed
         self.ceilings[proof], self.highest_ceilings[proof] = ceiling, FIRST_MARGIN * needed
-        cdef int i, position, asleep = 0, listed = self.list_candidates(proof)
+        cdef int i, position, steps, asleep = 0, listed = self.list_candidates(proof)
         self.squares[proof] = self.vector.dot(reference, reference, self.known)
         self.overlap = self.vector.dot(self.references[0], self.references[1], self.known)
         for i in range(target.awake):
@@ -240,7 +244,8 @@ cdef class Screener:
             # Where all weights are alike the tally is so nearly exact that checking it would not pay.
             if self.all_ones or self.drive(shortlist[i], reference, True) > ceiling:
                 kept_by[wake(self.units, target, target.first + shortlist[i])] = 1 << proof
-        if listed < MANY_LISTED or proof != self.ahead:
+        steps = (listed < MANY_LISTED) + (proof != self.ahead) * (1 + 2 * (listed < MANY_LISTED))
+        for _ in range(steps):
             self.margin = max(LOWEST_MARGIN, self.margin * MARGIN_STEP)
         return 30 * <int64_t> listed + <int64_t> self.tally.senders * self.tally.blocks * WIDTH
 

@@ -97,7 +97,7 @@ cdef class Tiles:
 
     cdef void choose_fields(self) noexcept nogil:
         cdef int sizes[64]
-        cdef int slot, bits = 1
+        cdef int slot, sender, bits = 1
         memset(sizes, 0, sizeof(sizes))
         for slot in range(self.stimulated):
             sizes[self.group_of[slot]] += 1
@@ -105,7 +105,8 @@ cdef class Tiles:
         if bits * self.groups <= 64:
             self.field_bits = bits
             for slot in range(self.stimulated):
-                self.increments[self.source.units[slot] - self.source.first] = <uint64_t> 1 << bits * self.group_of[slot]
+                sender = self.source.units[slot] - self.source.first
+                self.increments[sender] = <uint64_t> 1 << bits * self.group_of[slot]
 
     cdef bint fit(self) noexcept nogil:
         return self.groups <= MOST_GROUPS and self.target.awake <= MOST_FILLED

@@ -58,7 +58,8 @@ class FormCoding(ABC):
         """What the weight from each of a word's own form units is multiplied by."""
         lengths = np.arange(self._lengths.max() + 1)
         shares = (lengths.clip(*self.length_range) + 1) / (lengths + 1) / self.units_per_symbol
-        return (shares * self.by_length(lengths, exponent)).take(self._lengths)
+        factors: Doubles = shares * self.by_length(lengths, exponent)
+        return factors.take(self._lengths)
 
     @cached_property
     def own(self) -> Rows:
@@ -127,14 +128,14 @@ class Slots(FormCoding):
 
 
 class Pairs(FormCoding):
-    """Units for ordered pairs of symbols, wherever they are. Marks before and after a string count as symbols.
+    """Units for ordered pairs of symbols, wherever they are. The marks around a string count as symbols.
 
     One set of units takes pairs up to three apart, so ###CAT# has #C #C #C, #A #A CA, #T CT AT and C# A# T#.
     Another takes only those that are side by side: #C CA AT T#. A pair that comes again has another unit.
     """
 
     units_per_symbol = 4
-    length_range = (5, 15)
+    length_range = (6, 15)
     # The four pairs that end at each symbol: how far back each starts, and which set it is in.
     GAPS = (1, 1, 2, 3)
     SETS = (1, 0, 0, 0)

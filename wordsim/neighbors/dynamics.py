@@ -20,6 +20,7 @@ RANGES = {
     "steepness": (0.0, 1000.0),
     "length_exponent": (0.0, 4.0),
     "intake_exponent": (0.0, 4.0),
+    "end_emphasis": (0.0, 100.0),
     "familiarity_gain": (0.0, 100.0),
     "threshold": (1e-6, 1.0),
 }
@@ -34,6 +35,7 @@ class Dynamics:
     frequency_gain: float
     input_strength: float
     intake_exponent: float
+    end_emphasis: float
     form_decay: float
     form_bias: float
     form_to_word: float
@@ -69,57 +71,66 @@ class Defaults:
     """The dynamics of reading, of listening, and of production from a word's unit or from its meaning."""
 
     written: Dynamics
+    written_in_slots: Dynamics
     spoken: Dynamics
     produced: Dynamics
     named: Dynamics
+
+    def of_perception(self, form: str, coding: str | None) -> Dynamics:
+        """Those of reading or of listening."""
+        if form == "phonemes":
+            return self.spoken
+        return self.written_in_slots if coding == "slots" else self.written
 
 
 # `tools/fit_lexical_network.py` gave these two.
 WRITTEN = Dynamics(
     coding="pairs",
     frequency_in="rests",
-    frequency_gain=0.318,
-    input_strength=0.15,
-    intake_exponent=0.602,
-    form_decay=0.391,
+    frequency_gain=0.262,
+    input_strength=0.26,
+    intake_exponent=0.752,
+    form_decay=0.301,
     form_bias=0.0,
-    form_to_word=0.0657,
-    length_exponent=0.614,
-    mismatch=0.0722,
+    end_emphasis=1.0,
+    form_to_word=0.0366,
+    length_exponent=0.562,
+    mismatch=0.0587,
     bias=0.0,
-    word_decay=0.0196,
+    word_decay=0.0166,
     word_to_form=0.0,
-    inhibition=0.00626,
-    steepness=28.0,
-    crossover=0.55,
-    threshold=0.677,
-    familiarity_gain=0.586,
-    nonword_input=0.0362,
-    nonword_delay=0.236,
+    inhibition=0.00534,
+    steepness=37.0,
+    crossover=0.514,
+    threshold=0.705,
+    familiarity_gain=0.646,
+    nonword_input=0.0411,
+    nonword_delay=0.26,
     prime_cycles=12,
     phoneme_gap=8,
-    phoneme_duration=200,
+    phoneme_duration=300,
     time_limit=200,
 )
 SPOKEN = replace(
     WRITTEN,
+    frequency_gain=0.189,
+    input_strength=0.1,
     intake_exponent=0.0,
-    prime_cycles=24,
-    familiarity_gain=0.55,
-    nonword_delay=0.31,
-    input_strength=0.3,
+    end_emphasis=5.0,
     form_decay=0.3,
+    form_to_word=0.0494,
+    length_exponent=0.847,
+    mismatch=0.0395,
+    bias=-0.00106,
+    word_decay=0.0136,
+    inhibition=0.00577,
     steepness=25.0,
-    frequency_gain=0.164,
-    form_to_word=0.0273,
-    length_exponent=0.962,
-    mismatch=0.0247,
-    word_decay=0.0124,
-    inhibition=0.00381,
-    crossover=0.798,
-    threshold=0.761,
-    nonword_input=0.0151,
-    bias=-0.00173,
+    crossover=0.705,
+    threshold=0.786,
+    familiarity_gain=0.55,
+    nonword_input=0.015,
+    nonword_delay=0.31,
+    prime_cycles=24,
 )
 
 # These were chosen for accuracy alone, starting from the paper's values.
@@ -132,6 +143,7 @@ UNFITTED_WRITTEN = replace(
     intake_exponent=0.0,
     form_decay=0.01,
     form_bias=0.0,
+    end_emphasis=1.0,
     form_to_word=0.1,
     length_exponent=0.0,
     mismatch=0.08,
@@ -160,8 +172,21 @@ PRODUCED = replace(UNFITTED_WRITTEN, input_strength=0.001, bias=-0.01)
 NAMED = replace(PRODUCED, input_strength=0.003)
 
 DEFAULTS: Mapping[str, Defaults] = {
-    "fitted": Defaults(written=WRITTEN, spoken=SPOKEN, produced=PRODUCED, named=NAMED),
-    "unfitted": Defaults(written=UNFITTED_WRITTEN, spoken=UNFITTED_SPOKEN, produced=PRODUCED, named=NAMED),
+    "fitted": Defaults(
+        written=WRITTEN,
+        # A wrong letter changes one slot but about seven pairs, so a slot's mismatch must weigh more.
+        written_in_slots=replace(WRITTEN, coding="slots", mismatch=0.15),
+        spoken=SPOKEN,
+        produced=PRODUCED,
+        named=NAMED,
+    ),
+    "unfitted": Defaults(
+        written=UNFITTED_WRITTEN,
+        written_in_slots=UNFITTED_WRITTEN,
+        spoken=UNFITTED_SPOKEN,
+        produced=PRODUCED,
+        named=NAMED,
+    ),
 }
 
 

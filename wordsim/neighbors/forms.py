@@ -51,7 +51,10 @@ class Forms:
     @cached_property
     def rarities(self) -> Doubles:
         """Near 0 for the commonest words, a half at one in a million, and 1 for those never seen."""
-        return 1 / (1 + np.sqrt(self.frequencies if self.frequencies.any() else np.ones(len(self))))
+        roots = np.sqrt(self.frequencies if self.frequencies.any() else np.ones(len(self)))
+        # The power 0.75, by square roots, whose bits are the same on every machine.
+        rarities: Doubles = 1 / (1 + roots * np.sqrt(roots))
+        return rarities
 
     @cached_property
     def log_frequencies(self) -> Doubles:

@@ -16,12 +16,12 @@ from wordsim.errors import InputError, listing, warn
 from wordsim.lexicons import FORMS, Items, Lexicon, ResolvedItems, as_lexicon
 from wordsim.models import Gives, Prediction, WordModel, verb
 from wordsim.neighbors import displays, wiring
-from wordsim.neighbors.dynamics import CYCLE_RANGES, DEFAULTS, Defaults, Dynamics, defaults_of_format_1
+from wordsim.neighbors.dynamics import DEFAULTS, Defaults, Dynamics, defaults_of_format_1
 from wordsim.neighbors.forms import Forms, forms_of
 from wordsim.neighbors.meanings import read_meanings
 from wordsim.neighbors.stimuli import Stimuli, known_units, read_primes, read_stimuli, units_of_spellings
 from wordsim.neighbors.trials import Presentation
-from wordsim.networks.interactive import Input, Interactive, Run, Threshold
+from wordsim.networks.interactive import Input, Interactive, Threshold
 from wordsim.phonology import Coded
 
 # By default, time courses go on for this many cycles once the item is all there.
@@ -66,6 +66,8 @@ class LexicalNetwork(WordModel, Model):
         The input to each of an item's form units.
     intake_exponent : float, optional
         How much more slowly a long item is taken in: its inputs scale with (4 / (length + 1)) to this power.
+    end_emphasis : float, optional
+        Multiplies the input to the form units that mark an item's end.
     form_decay, word_decay : float, optional
         The share of the way back to rest that a unit goes on each cycle.
     form_bias : float, optional
@@ -124,6 +126,7 @@ class LexicalNetwork(WordModel, Model):
     frequency_gain: float | None = None
     input_strength: float | None = None
     intake_exponent: float | None = None
+    end_emphasis: float | None = None
     form_decay: float | None = None
     form_bias: float | None = None
     form_to_word: float | None = None
@@ -153,7 +156,7 @@ class LexicalNetwork(WordModel, Model):
             else DEFAULTS[checks.choice("defaults", self.defaults, DEFAULTS)]
         )
         self._spoken = self.form == "phonemes"
-        self._dynamics = self._over(self._defaults.spoken if self._spoken else self._defaults.written)
+        self._dynamics = self._over(self._defaults.of_perception(self.form, self.coding))
         self._flaws = wiring.Imperfections(
             spread=checks.number("spread", self.spread, 0, 1),
             noise=checks.number("noise", self.noise, 0, 100),

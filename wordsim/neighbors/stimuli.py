@@ -10,7 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from wordsim._core.arrays import Flags, Ints
-from wordsim.errors import InputError, listing
+from wordsim.errors import InputError, collected_warnings, listing, warn
 from wordsim.lexicons import Lexicon, ResolvedItems, as_lexicon, resolve_items
 from wordsim.neighbors.forms import Forms, forms_of
 from wordsim.neighbors.trials import Answers
@@ -72,7 +72,7 @@ class Stimuli:
 
     def _names(self, units: NDArray[np.integer[Any]]) -> NDArray[np.object_]:
         """One word for each item, or None for -1. Homophones go by the item's spelling if it is one."""
-        names = self.forms.names[units]
+        names: NDArray[np.object_] = self.forms.names[units]
         if self.form == "phonemes" and self.items.has("word"):
             own = self._spelled_units == units
             names[own] = self._spellings[own]
@@ -81,7 +81,8 @@ class Stimuli:
 
     @cached_property
     def _spellings(self) -> NDArray[np.object_]:
-        return np.array(self.items.spellings_in(self.items.column("word")), object)
+        column: Any = self.items.column("word")
+        return np.array(self.items.spellings_in(column), np.object_)
 
     @cached_property
     def _spelled_units(self) -> Ints:
@@ -104,18 +105,26 @@ def read_stimuli(
 def read_primes(stimuli: Stimuli, column: str, pronunciations: Lexicon | None) -> tuple[Stimuli, Coded]:
     """The targets and their primes. A target is not presented if its prime's phonemes are not known."""
     items = stimuli.items
-    spellings = items.spellings_in(column)
     if stimuli.form == "letters":
-        return stimuli, stimuli.code(spellings)
-    cells = np.array(columns.texts(items.frame, columns.named(items.frame, column)), object)
-    rows = np.flatnonzero(cells != "")
-    transcribed = np.array([" " in cell or not stimuli.lexicon.words for cell in cells[rows]], bool)
-    sheet = pd.DataFrame({"word": cells[rows], "phonemes": np.where(transcribed, cells[rows], "")})
-    heard = read_stimuli(resolve_items(sheet), stimuli.lexicon, stimuli.form, pronunciations)
-    primes, targets = dict(zip(rows.tolist(), heard.strings, strict=True)), list(stimuli.strings)
-    for row in rows[~heard.presented]:
-        targets[row] = None
-    return replace(stimuli, strings=targets), stimuli.code(list(map(primes.get, range(len(items)))))
+        return stimuli, stimuli.code(items.spellings_in(column))
+    lexicon, cells = stimuli.lexicon, columns.texts(items.frame, columns.named(items.frame, column))
+    # A blank cell is read as some phoneme, so that messages give the right rows.
+    transcriptions = [cell if " " in cell or not lexicon.words else "" for cell in cells]
+    filled = [
+        text if cell else lexicon.inventory[0] for cell, text in zip(cells, transcriptions, strict=True)
+    ]
+    with collected_warnings():
+        sheet = resolve_items(pd.DataFrame({"word": cells, "phonemes": filled}))
+        heard = read_stimuli(sheet, lexicon, stimuli.form, pronunciations).strings
+    if unknown := [cell for cell, prime in zip(cells, heard, strict=True) if not prime]:
+        warn(
+            f"{len(unknown):,} of {len(items):,} items get missing scores, as their primes have no one known "
+            f"pronunciation: {listing(map(repr, dict.fromkeys(unknown)), 20)}. "
+            f"Give their phonemes in {column!r}, with spaces between them"
+        )
+    targets = [target if prime else None for target, prime in zip(stimuli.strings, heard, strict=True)]
+    primes = [prime if cell else None for cell, prime in zip(cells, heard, strict=True)]
+    return replace(stimuli, strings=targets), stimuli.code(primes)
 
 
 def units_of_spellings(words: list[str], lexicon: Lexicon, form: str) -> Ints:

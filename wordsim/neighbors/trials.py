@@ -123,8 +123,10 @@ class Presentation:
         return self.coding.by_length(strings.lengths, self.dynamics.intake_exponent)
 
     def _input(self, strings: Coded, found: FormUnits, first: ArrayLike, last: ArrayLike | None) -> Input:
-        strengths = self.dynamics.input_strength * self._intake(strings) - self.dynamics.form_bias
-        return Input("form", found.units, strengths.take(found.rows), first, last, found.rows)
+        strengths = (self.dynamics.input_strength * self._intake(strings)).take(found.rows)
+        if self.dynamics.end_emphasis != 1:
+            strengths[found.positions == strings.lengths.take(found.rows)] *= self.dynamics.end_emphasis
+        return Input("form", found.units, strengths - self.dynamics.form_bias, first, last, found.rows)
 
     def _run(self, cycles: Ints | int, *, deciding: bool = False, **options: Any) -> Run:
         inputs = [*self.form_inputs(), *([self.nonword_input()] if deciding else [])]

@@ -1,4 +1,4 @@
-"""The weights of a projection: the forms in which users give them, and the rows in which the kernel takes them."""
+"""The weights of a projection: as users give them, and as the kernel takes them."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -188,9 +188,10 @@ def _matrix(name: str, weights: Any, source: Layer, target: Layer) -> Any:
         return _from_table(name, weights, source, target)
     if isinstance(weights, Mapping | pd.Series):
         return _from_dict(name, weights, source, target)
+    matrix: Any = weights
     if not issparse(weights):
         return _checked(name, weights)
-    matrix: Any = csr_array(weights, copy=True)
+    matrix = csr_array(matrix, copy=True)
     matrix.data = _checked(name, matrix.data)
     return matrix
 

@@ -37,7 +37,8 @@ class Interactive(Storable):
     >>> network = Interactive().add_layer("letters", list("acot"))
     >>> network = network.add_layer("words", ["cat", "cot"], inhibition=0.2)
     >>> network = network.connect("letters", "words", {"a": "cat", "o": "cot"}, strength=0.1)
-    >>> network.run(Input("letters", list("cot"), 0.1), until=Threshold("words", 0.6)).responses["response"][0]
+    >>> run = network.run(Input("letters", list("cot"), 0.1), until=Threshold("words", 0.6))
+    >>> run.responses["response"][0]
     'cot'
     """
 

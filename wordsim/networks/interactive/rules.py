@@ -152,7 +152,8 @@ def readout(layers: Layers, until: Rule | None) -> Readout:
 
 def _chosen(layers: Layers, names: str | Sequence[str]) -> list[Layer]:
     """The named layers, in the network's order."""
-    chosen = [layer_named(layers, name) for name in (names if isinstance(names, list | tuple) else [names])]
+    listed: Any = names if isinstance(names, list | tuple) else [names]
+    chosen = [layer_named(layers, name) for name in listed]
     if not chosen:
         raise InputError("a rule needs at least one layer")
     return [layer for layer in layers.values() if layer in chosen]
