@@ -84,27 +84,24 @@ class Chunks:
         longest = LONGEST if (sounds.lengths > (LONGEST - 1) * letters.lengths).mean() > 0.01 else LONGEST - 1
         base = len(sounds.symbols) + 1
         keys = _keys(sounds.codes + 1, sounds, base, longest)
-        found, distinct = pd.factorize(keys.ravel())
+        # In order of their keys, so that silence is the first.
+        found, distinct = pd.factorize(keys.ravel(), sort=True)
         checks.within_limit(
             "the number of letters times chunks", len(letters.symbols) * len(distinct), MOST_PAIRS
         )
         numbers = found.astype(np.int32).reshape(keys.shape)
         words = Words(letters.codes, letters.offsets, numbers, sounds.offsets)
-        costs = _learned_costs(
-            words, letters, sounds, SIZE_WEIGHTS[np.count_nonzero(_digits(distinct, base), 1)]
-        )
+        size_weights = SIZE_WEIGHTS[np.count_nonzero(_digits(distinct, base), axis=1)]
+        costs = _learned_costs(words, letters, sounds, size_weights)
         sizes = _sizes(words, letters, sounds, costs)
         if (sizes < 0).all():
             raise InputError(f"no word can be aligned: each has more than {longest} phonemes for a letter")
 
         marks = _keys(_marks(sounds, stress, vowels)[0], sounds, MARKS, longest)
         said = _said(sizes, letters, sounds)
-        plain, marked = numbers[said].astype(np.int64), marks[said]
-        order = np.argsort(distinct)
-        kept, chunks = np.unique(
-            np.append(0, np.argsort(order)[plain] * MARKS**LONGEST + marked), return_inverse=True
-        )
-        kept_plain = order[kept // MARKS**LONGEST]
+        with_stress = numbers[said].astype(np.int64) * MARKS**LONGEST + marks[said]
+        kept, chunks = np.unique(np.append(0, with_stress), return_inverse=True)
+        kept_plain = kept // MARKS**LONGEST
         has = np.zeros((len(letters.symbols), len(kept)), bool)
         # Silence is open to every letter, so that no word is ever certain, with an error of zero.
         has[letters.codes, chunks[1:]] = has[:, 0] = True
@@ -185,7 +182,7 @@ class Chunks:
     def _numbered(self) -> Ints:
         """A rising number for each chunk: the rank of its phonemes, and then its marks."""
         ranks = np.unique(self._plain_keys, return_inverse=True)[1].astype(np.int64)
-        return ranks * MARKS**LONGEST + self.marks @ MARKS ** np.arange(LONGEST)
+        return np.asarray(ranks * MARKS**LONGEST + self.marks @ MARKS ** np.arange(LONGEST))
 
     @cached_property
     def _without_stress(self) -> tuple[Ints, Ints, Ints, Ints32]:
@@ -264,6 +261,7 @@ def _words_at_once(letters: Coded, sounds: Coded) -> int:
 
 
 def _learned_costs(words: Words, letters: Coded, sounds: Coded, size_weights: NDArray[np.float64]) -> Ints32:
+    """For each letter and chunk, -log(the chunk's share of that letter, times its size's weight)."""
     weights = np.tile(size_weights**2, (len(letters.symbols), 1))
     counts = np.empty_like(weights)
     for _ in range(ROUNDS):
