@@ -207,7 +207,7 @@ def test_sweep_resumes_but_keeps_an_edited_table(run):
         ("train reading words.csv --out nowhere/m.npz", "no folder nowhere"),
         ("train reading missing.csv --out n.npz", "missing.csv"),
         ("train reading FILES/bad_frequency.csv --out n.npz", "bad_frequency.csv.*3.*4"),
-        ("train reading dutch --out n.npz", "triples"),
+        ("train reading dutch --out n.npz --set coding=triples", "triples"),
         ("train reading --out n.npz --set hiden=3", "no parameter hiden"),
         ("train reading --out n.npz --set hidden=many", "hidden must be"),
         ("train reading --out n.npz --set hidden", "NAME=VALUE"),
