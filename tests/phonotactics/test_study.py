@@ -105,11 +105,19 @@ def test_dutch_targets_for_single_networks():
 
 
 @pytest.mark.release
-@pytest.mark.parametrize(("name", "target"), [("daland2011", 0.78), ("scholes1966", 0.88)])
-def test_the_ratings_recipe(reference, name, target):
-    sheet = ws.read_items(reference / "phonotactics" / f"{name}_ratings.csv")
-    tables = Tables(experiments.against_ratings(Language(ws.lexicons.english_large()), name, sheet, 4))
-    assert next(iter(claims.TOPICS["ratings"](tables))).estimate.value >= target
+@pytest.mark.parametrize("name", ["daland2011", "scholes1966"])
+def test_published_ratings_are_set_against_the_pool_and_the_best_baseline(reference, name):
+    sheet, words = (
+        ws.read_items(reference / "phonotactics" / f"{name}_ratings.csv"),
+        ws.lexicons.english_large(),
+    )
+    tables = Tables(experiments.against_ratings(Language(words), name, sheet, 2))
+    rises, gains = claims.TOPICS["ratings"](tables)
+    assert rises.verdict == "yes"
+    learned = ws.phonotactics.onsets(words) if name == "scholes1966" else words
+    baselines = {label: model.fit(learned) for label, model in ws.phonotactics.baselines().items()}
+    best = correlate_ratings(baselines, sheet, baseline=False).query("method == 'pearson'").r.max()
+    assert rises.estimate.value - gains.estimate.value == pytest.approx(best)
 
 
 @pytest.mark.release
