@@ -59,7 +59,8 @@ def plot_alignment(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
     Returns
     -------
     Axes
-        The scale is logarithmic. A silent letter has a dot, and the main stress is marked with ˈ.
+        The scale is logarithmic. A silent letter has a dot, and the main stress is marked with ˈ. For
+        scripts that matplotlib's font lacks, such as Hangul, set its "font.family".
     """
     require(table, "position", "letter", "chunk", "chunk_stress", "surprisal")
     members = [rows for _, rows in table.groupby("seed")] if "seed" in table else [table]

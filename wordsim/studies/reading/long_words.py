@@ -34,7 +34,7 @@ def new_and_known_words(lexicon: Lexicon) -> Outcome:
     return {
         "known_words": known.drop_duplicates("word", keep=False),
         "new_words": new,
-        "new_letters": by_word.unstack().dropna().reset_index(),
+        "new_letters": by_word.unstack().reindex(columns=["vowels", "other letters"]).dropna().reset_index(),
         "alignment": reader.alignment(shown[["word", "phonemes"]][:1]),
     }
 
