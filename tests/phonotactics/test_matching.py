@@ -4,6 +4,7 @@ import wordfreq
 from rapidfuzz.distance import Levenshtein
 
 import wordsim as ws
+from wordsim.phonotactics.spelled_syllables import SpelledSyllables
 
 TEMPLATES = ["cat", "table", "blanket", "understand"]
 
@@ -111,3 +112,18 @@ def test_a_list_to_exclude_may_have_other_phonemes(words):
 def test_a_wrong_criterion_is_named(spoken, wrong):
     with pytest.raises(ws.InputError, match=f"^{next(iter(wrong))} must"):
         spoken.generate_like(["cat"], **wrong)
+
+
+def test_spellings_are_matched_in_spoken_syllables(written):
+    table = written.generate_like(["table", "plate"], 20)
+    assert table["syllables"].tolist() == [2] * 20 + [1] * 20
+    looks_like_plate = table["pseudoword"].str.fullmatch("[^aeiouy]+[aiou][^aeiouy]e")
+    assert looks_like_plate[20:].any()
+    assert not looks_like_plate[:20].any()
+
+
+def test_a_lexicons_pronunciations_show_which_endings_are_silent():
+    french = {"porte": "p ɔ ʁ t", "carte": "k a ʁ t", "tarte": "t a ʁ t", "parti": "p a ʁ t i"}
+    spoken = ws.Lexicon.from_frame(pd.DataFrame({"word": list(french), "phonemes": list(french.values())}))
+    assert SpelledSyllables(spoken, "aeio")(["corte", "corti", "te", "pt"]).tolist() == [1, 2, 1, 0]
+    assert SpelledSyllables(ws.Lexicon(tuple(french)), "aeio")(["corte", "porte"]).tolist() == [2, 2]

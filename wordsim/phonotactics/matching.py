@@ -6,6 +6,7 @@ word of the same length and syllables. Templates that are alike share their cand
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import compress
 from typing import Any
 
@@ -23,6 +24,7 @@ from wordsim.phonology import Coded, syllable_counts
 from wordsim.phonotactics import steps
 from wordsim.phonotactics.forms import Form, as_text
 from wordsim.phonotactics.generation import Source
+from wordsim.phonotactics.spelled_syllables import SpelledSyllables
 
 # Each round draws twice as many for a template as the last, up to this many templates' first share a group.
 ROUNDS, GROUP_SIZE = 8, 64
@@ -80,6 +82,7 @@ class Matcher:
     def __init__(self, source: Source, learned: Lexicon, is_vowel: Flags, criteria: Criteria) -> None:
         self.source, self.learned, self.is_vowel, self.criteria = source, learned, is_vowel, criteria
         self.random = stream(criteria.seed, "matched pseudowords")
+        self.vowels = list(compress(source.inventory, is_vowel[1:]))
         self.given: set[Form] = set()
         if not is_vowel.any():
             warn("no symbol is recognised as a vowel, so syllables are not matched. List them in vowels=")
@@ -113,11 +116,15 @@ class Matcher:
         return self._matches(groups)
 
     def _syllables(self, sequences: Sequences) -> Ints:
-        coded = Coded(self.source.inventory, sequences.codes - 1, sequences.offsets)
-        if self.source.form == "phonemes":
-            return syllable_counts(coded, compress(coded.symbols, self.is_vowel[1:]))
-        follows_vowel = np.delete(self.is_vowel[steps.inputs(sequences)], steps.last_steps(sequences))
-        return coded.sums(self.is_vowel[sequences.codes] & ~follows_vowel)
+        if self.source.form == "letters":
+            return self._spelled_syllables(list(map(str, self.source.decode(sequences))))
+        return syllable_counts(
+            Coded(self.source.inventory, sequences.codes - 1, sequences.offsets), self.vowels
+        )
+
+    @cached_property
+    def _spelled_syllables(self) -> SpelledSyllables:
+        return SpelledSyllables(self.learned, self.vowels)
 
     def _neighbors(self, forms: list[Form]) -> Ints:
         if self.criteria.neighbor_tolerance is None or not forms:

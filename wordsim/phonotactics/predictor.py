@@ -157,7 +157,8 @@ class Predictor(Scorer):
         """Draw different pseudowords, with the model's own odds.
 
         None is in a lexicon that the model learned. Where the lexicon's language is known, none is a
-        spelling that wordfreq knows or, in English, a pronunciation in `english_large`.
+        spelling that wordfreq knows or, in English and Dutch, a pronunciation in a larger dictionary. In
+        English that goes for regular inflections too.
 
         Parameters
         ----------
@@ -244,7 +245,7 @@ class Predictor(Scorer):
             As for `generate`.
         vowels : str or list of str, optional
             The symbols that make a syllable, if they are not recognised. In spellings, a run of vowel
-            letters counts as one syllable.
+            letters counts as one, unless the lexicon's pronunciations show otherwise, as for a silent E.
         pronunciations, prefix
             As for `score`.
 
