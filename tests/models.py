@@ -34,13 +34,12 @@ def answers(model):
     """Some numbers that a model of any kind gives."""
     if model.kind == "feedforward":
         found = model.predict(np.eye(2))
-    elif model.kind == "recurrent":
+    elif model.kind.endswith("recurrent"):
         found = model.predict([[1, 2]])
     elif model.kind == "interactive":
         found = model.run(ws.networks.Input("a", "x", 0.2), 10, record="b").traces
     elif model.kind == "lexical":
         found = model.activity(model.lexicon.words[:5])["activity"]
     else:
-        lexicon = getattr(model, "members", [model])[0].lexicon_
-        found = model.score(lexicon.to_frame().head(5)).select_dtypes("float").dropna(axis=1)
+        found = model.score(model.lexicon_.to_frame().head(5)).select_dtypes("float").dropna(axis=1)
     return np.asarray(found).ravel().tolist()

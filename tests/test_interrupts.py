@@ -37,9 +37,14 @@ def ctrl_c_at(monkeypatch, call, number=signal.SIGINT):
 
 
 @pytest.mark.parametrize("model", learners(), ids=repr)
-@pytest.mark.parametrize(("chunk_work", "call"), [(network.CHUNK_WORK, 7), (1, 400)], ids=["short", "long"])
-def test_ctrl_c_leaves_the_last_finished_epoch(model, monkeypatch, chunk_work, call):
+@pytest.mark.parametrize("chunk_work", [network.CHUNK_WORK, 1], ids=["short", "long"])
+def test_ctrl_c_leaves_the_last_finished_epoch(model, monkeypatch, chunk_work):
     monkeypatch.setattr(network, "CHUNK_WORK", chunk_work)
+    calls = []
+    with monkeypatch.context() as patch:
+        patch.setattr(network, "checkpoint", lambda: calls.append(None))
+        model.fit(WORDS, 2)
+    call = len(calls) + 5
     with ctrl_c_at(monkeypatch, call), pytest.raises(KeyboardInterrupt):
         model.fit(WORDS, 30)
     assert 0 < model.epochs_ < 30

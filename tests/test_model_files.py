@@ -20,7 +20,7 @@ shares_a_folder = settings(suppress_health_check=[HealthCheck.function_scoped_fi
 
 def test_every_kind_has_a_stored_file_in_the_present_format():
     kinds = {storage.read(path)["kind"] for path in STORED if path.parent.name == f"format-{storage.FORMAT}"}
-    assert kinds == {*catalog.CLASSES, "pool"}
+    assert kinds == set(catalog.CLASSES)
 
 
 @every_file

@@ -22,7 +22,7 @@ DIGESTS = [
     "5aa9fefd185b56e8",
     "b1e462fca20bdd9c",
     "cdb2717a6bb2c157",
-    "window",
+    "c003217bd4bf8322",
     "4945ecc5bd32a57d",
 ]
 
