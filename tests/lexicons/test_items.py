@@ -179,12 +179,11 @@ def test_choices_survive_whatever_is_done_to_a_sheet(primed, change):
     )
 
 
-def test_stacked_sheets_each_keep_their_choices(primed, saved):
-    other = read_items(saved('word,ipa,rt\nship,ʃɪp,"1,250.5"\n'))
-    items = resolve_items(pd.concat([primed[:1], other, primed[1:]]))
-    assert items.spellings == ["thing", "ship", "tin"]
-    assert [sound[0] for sound in items.pronunciations(ARPABET)] == ["TH", "SH", "T"]
-    assert items.numbers("rt").tolist() == [1.25, 1250.5, 1.5]
+def test_sheets_that_were_read_differently_are_not_scored_as_one(primed, saved):
+    other = read_items(saved("item,prime\nship,chip\n"), word="item")
+    for joined in (pd.concat([primed, other]), primed.merge(other, how="cross")):
+        with pytest.raises(InputError, match=r"word='prime' and with word='item'.*each sheet by itself"):
+            resolve_items(joined)
 
 
 def test_a_lost_choice_is_refused(primed):

@@ -20,6 +20,7 @@ from wordsim.tables import choices, columns
 
 NO_FREQUENCIES = "There are no frequencies, so all words weigh the same."
 ROLES = ("word", "phonemes", "stress", "frequency")
+_CONTROL = re.compile("[\x01-\x1f\x7f]")
 
 
 class Options(TypedDict, total=False):
@@ -54,7 +55,9 @@ def interpret(
     word, sound, stress, frequency = _columns(frame, options, notes)
     words = None
     if word is not None:
-        words = _spellings(frame, word, options, language, sound is None)
+        words = _spellings(frame, word, options, language)
+        if sound is None and "phonemes" not in options:
+            _warn_if_merged(frame, word)
         notes.append(f"Spellings are the column {word!r}.")
     # A row of the table gives the lexicon a row for each of its readings, or none.
     rows = [row for row in range(len(frame)) if words is None or words[row]]
@@ -62,8 +65,10 @@ def interpret(
     if sound is not None:
         found = _readings(frame, sound, rows, options)
         notes.append(f"Phonemes are the column {sound!r}, read as {NOTATIONS[found.notation].description}.")
-        rows, (fields, stress) = found.rows, _sounds(frame.iloc[found.rows], found, stress, options)
-        notes += [f"Stress is the column {stress!r}."] if stress is not None else []
+        rows = found.rows
+        fields, stress = _sounds(frame.iloc[rows], found, stress, options)
+        if stress is not None:
+            notes.append(f"Stress is the column {stress!r}.")
     if not rows:
         raise InputError(f"{columns.source(frame)} has no complete row")
     if lost := np.flatnonzero(np.bincount(rows, minlength=len(frame)) == 0).tolist():
@@ -72,15 +77,13 @@ def interpret(
             f"Left out {len(lost):,} of {len(frame):,} rows with no word or readable phonemes ({where})."
         )
         warn(notes[-1])
-    for what, sequences in (("letters", words), ("phonemes", fields.get("phonemes"))):
-        symbols = set(chain.from_iterable(sequences or ()))
-        checks.within_limit(f"the number of different {what}", len(symbols), limits.SYMBOLS)
+    checks.within_limit("the number of different letters", len(set("".join(words or ()))), limits.SYMBOLS)
 
     rates = _frequencies(frame, frequency, (word, sound, stress), words, options, semicolons)
-    others = frame.iloc[
-        rows,
-        [label not in (word, sound, stress, frequency) and not choices.is_choice(label) for label in frame],
-    ].reset_index(drop=True)
+    unused = [
+        label not in (word, sound, stress, frequency) and not choices.is_choice(label) for label in frame
+    ]
+    others = frame.iloc[rows, unused].reset_index(drop=True)
     others.attrs = {}
     return fields | {
         "words": words and tuple(map(words.__getitem__, rows)),
@@ -104,15 +107,7 @@ def _checked(frame: pd.DataFrame, given: Options) -> dict[str, Any]:
         checks.choice("an option", name, Options.__annotations__): value for name, value in given.items()
     }
     options = {name: value for name, value in options.items() if value is not None}
-    (_, recorded), *rest = choices.groups(frame)
-    for name in {name for _, other in rest for name, _ in other.items() ^ recorded.items()} - {
-        "unknown",
-        *options,
-    }:
-        raise InputError(
-            f"the table's rows were read with different choices of {name}=. Give a lexicon one",
-            options=[name],
-        )
+    recorded = choices.recorded_in(frame)
     options = {name: False if value == "False" else value for name, value in recorded.items()} | options
     forms.checked_choices(options)
     if "scale" in options:
@@ -144,43 +139,45 @@ def _columns(frame: pd.DataFrame, options: dict[str, Any], notes: list[str]) -> 
         raise roles.no_column(frame, "word", "phonemes")
     if word is None:
         notes.append("There is no column of spellings.")
-    if (
-        word is not None
-        and sound is not None
-        and not columns.sample(frame, sound)
-        and not columns.sample(frame, sound, len(frame))
-    ):
+    elif sound is not None and _is_empty(frame, sound):
         notes.append(f"The column {sound!r} is empty, so there are no pronunciations.")
         found["phonemes"] = None
     return list(map(found.get, ROLES))
 
 
+def _is_empty(frame: pd.DataFrame, column: Hashable) -> bool:
+    # A small sample is quicker, and mostly settles it.
+    return not columns.sample(frame, column) and not columns.sample(frame, column, len(frame))
+
+
 def _spellings(
-    frame: pd.DataFrame, column: Hashable, options: dict[str, Any], language: str | None, alone: bool
+    frame: pd.DataFrame, column: Hashable, options: dict[str, Any], language: str | None
 ) -> list[str]:
-    texts = columns.texts(frame, column)
-    if re.search("[\x01-\x1f\x7f]", "".join(texts)):
-        row = next(row for row, text in enumerate(texts) if re.search("[\x01-\x1f\x7f]", text))
+    words = forms.spellings(frame, column, language, skip_retyped=options.get("skip_incomplete", False))
+    if _CONTROL.search("".join(words)):
+        row = next(row for row, word in enumerate(words) if _CONTROL.search(word))
         raise InputError(
-            f"{columns.place(frame, row)}: {shown(texts[row])} holds a line break, a tab or another control "
+            f"{columns.place(frame, row)}: {shown(words[row])} holds a line break, a tab or another control "
             "character. Remove it"
         )
-    _refuse_blanks(frame, column, texts, options)
-    words = forms.spellings(frame, column, language, options.get("skip_incomplete", False))
-    # With no pronunciations beside them, the strings may be a code in which case matters.
-    if alone and "phonemes" not in options and len(set(words)) < len(set(texts)):
-        first: dict[str, str] = {}
-        merged = {
-            f"{first[word]!r} and {text!r}": 0
-            for word, text in zip(words, texts, strict=True)
-            if first.setdefault(word, text) != text and first[word].casefold() == text.casefold()
-        }
-        if merged:
-            warn(
-                f"{columns.source(frame)}: spellings are lower-cased, which merged {listing(merged, 3)}. If "
-                "the column holds phonemes, name it with phonemes=; if not, phonemes=False silences this"
-            )
+    _refuse_blanks(frame, column, words, options)
     return words
+
+
+def _warn_if_merged(frame: pd.DataFrame, column: Hashable) -> None:
+    """With no pronunciations beside them, spellings may be a code in which case matters."""
+    first: dict[str, str] = {}
+    texts = dict.fromkeys(columns.texts(frame, column))
+    merged = [
+        f"{first[text.lower()]!r} and {text!r}"
+        for text in texts
+        if first.setdefault(text.lower(), text) != text
+    ]
+    if merged:
+        warn(
+            f"{columns.source(frame)}: spellings are lower-cased, which merged {listing(merged, 3)}. If the "
+            "column holds phonemes, name it with phonemes=; if not, phonemes=False silences this"
+        )
 
 
 def _readings(frame: pd.DataFrame, column: Hashable, rows: list[int], options: dict[str, Any]) -> Readings:
@@ -201,10 +198,12 @@ def _sounds(
     """The fields on pronunciation, and the column of stress. The table has a row for each reading."""
     phonemes, stress = found.unmarked()
     checked_lengths(phonemes, partial(columns.place, frame))
+    inventory = sorted(set(chain.from_iterable(phonemes)))
+    checks.within_limit("the number of different phonemes", len(inventory), limits.SYMBOLS)
     if options.get("stress") is False:
         stress = [None] * len(phonemes)
     else:
-        vowel_sounds = vowels(sorted(set(chain.from_iterable(phonemes))), found.notation)
+        vowel_sounds = vowels(inventory, found.notation)
         column, patterns = forms.stress_column(frame, column, phonemes, vowel_sounds)
         stress = [pattern or marked for pattern, marked in zip(patterns, stress, strict=True)]
     fields: dict[str, Any] = {"phonemes": tuple(phonemes), "notation": found.notation}
@@ -219,11 +218,11 @@ def _sounds(
 def _refuse_blanks(frame: pd.DataFrame, column: Hashable, texts: list[str], options: dict[str, Any]) -> None:
     """A blank cell may be a slip. A source that marks a value as missing has none to correct."""
     if not all(texts) and not options.get("skip_incomplete"):
+        blanks = [row for row, text in enumerate(texts) if not text]
+        hint = "" if frame.index.name == "line" else ". (pandas reads the words null and nan as empty.)"
         raise InputError(
-            f"{columns.place(frame, *(row for row, text in enumerate(texts) if not text))}: the column "
-            f"{column!r} is empty. Fill it in, or leave such rows out with skip_incomplete=True"
-            + ". (pandas reads the words null and nan as empty.)"
-            * (frame.index.name != "line"),
+            f"{columns.place(frame, *blanks)}: the column {column!r} is empty. Fill it in, or leave such "
+            f"rows out with skip_incomplete=True{hint}",
             options=["skip_incomplete"],
         )
 

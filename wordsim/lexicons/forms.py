@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from functools import partial
-from itertools import chain
+from itertools import filterfalse
 
 import pandas as pd
 
@@ -18,56 +18,58 @@ from wordsim.phonology.symbols import checked_lengths
 from wordsim.phonology.transcriptions import parse
 from wordsim.tables import columns
 
+# In English, French, German and Dutch.
 _MONTH = "(?:jan|f[eé][bv]|m[aä]r|a[pv]r|ma[yi]|ju[nli]|aug|aoû|sep|o[ck]t|nov|d[eé][cz])[a-z.]?"
 # The errors and the dates that a spreadsheet makes of cells such as -ing and march1.
 _RETYPED = re.compile(
-    r"(?mi)^(?=[#\d]|.{3,4}-\d)(?:#(?:[a-z/0]{3,}[?!]|n/a)|\d{4}-\d\d-\d\d(?: [\d:]+)?"
-    rf"|\d\d?[./]\d\d?[./]\d{{4}}|\d\d?[-./ ]+{_MONTH}|{_MONTH}-\d\d)$"
+    rf"""
+    \#[a-z/0]{{3,}}[?!] | \#n/a | err:\d+                # as in NAME? after a hash
+    | \d{{4}}-\d\d-\d\d(?:\ [\d:]+)?                     # 2024-03-01
+    | \d\d?[./]\d\d?[./]\d\d(?:\d\d)?                    # 1.3.2024
+    | \d\d?[-./\ ]+{_MONTH} | {_MONTH}-\d\d             # 1-Mar, Mar-01
+    """,
+    re.VERBOSE | re.IGNORECASE,
 )
+_ALLOWED = {"notation": tuple(NOTATIONS), "decimal": (".", ","), "unknown": ("error", "missing")}
+_EXAMPLES = {"separator": ".", "digraphs": "ts aɪ"}
 
 
 def checked_choices(options: Mapping[str, object]) -> dict[str, str]:
     """The options on transcriptions and numbers that were given, checked and as text."""
-    found = {}
-    for name, allowed in (
-        ("notation", NOTATIONS),
-        ("decimal", (".", ",")),
-        ("unknown", ("error", "missing")),
-    ):
-        if options.get(name) is not None:
-            found[name] = checks.choice(name, options[name], allowed)
-    for name in ("separator", "digraphs"):
-        value = options.get(name)
-        if name == "digraphs" and isinstance(value, list | tuple | set | frozenset):
-            value = " ".join(sorted(map(str, value))) or None
-        if value is not None and not (isinstance(value, str) and value):
-            raise InputError(
-                f"{name} must be text, such as {'.' if name == 'separator' else 'ts aɪ'!r}, not {value!r}"
-            )
-        if value is not None:
-            found[name] = value
+    given = {name: value for name, value in options.items() if value is not None}
+    if isinstance(digraphs := given.get("digraphs"), list | tuple | set | frozenset):
+        given["digraphs"] = " ".join(sorted(map(str, digraphs)))
+    found = {name: checks.choice(name, given[name], _ALLOWED[name]) for name in _ALLOWED if name in given}
+    for name, example in _EXAMPLES.items():
+        if not isinstance(text := given.get(name, ""), str):
+            raise InputError(f"{name} must be text, such as {example!r}, not {text!r}")
+        if text:
+            found[name] = text
     return found
 
 
 def spellings(
-    frame: pd.DataFrame, column: Hashable, language: str | None, retyped_as_blank: bool
+    frame: pd.DataFrame, column: Hashable, language: str | None, *, skip_retyped: bool = False
 ) -> list[str]:
     """A column's folded spellings, with the empty string for a blank."""
     place, texts = partial(columns.place, frame), columns.texts(frame, column)
     words = fold_spellings(texts, language)
     checked_lengths(words, place)
-    if _RETYPED.search("\n".join(words)):
-        rows = [row for row, word in enumerate(words) if _RETYPED.fullmatch(word)]
-        if rows and not retyped_as_blank:
-            raise InputError(
-                f"{place(*rows)}: the column {column!r} has "
-                f"{listing((shown(texts[row]) for row in rows), 20)}, as a spreadsheet leaves it when it "
-                "takes a word for a date or a formula. Type those cells again as text, or leave them out "
-                "of a lexicon with skip_incomplete=True",
-                options=["skip_incomplete"],
-            )
-        words = ["" if _RETYPED.fullmatch(word) else word for word in words]
-    return words
+    if not (retyped := _retyped(words)):
+        return words
+    if skip_retyped:
+        return ["" if word in retyped else word for word in words]
+    rows = [row for row, word in enumerate(words) if word in retyped]
+    raise InputError(
+        f"{place(*rows)}: the column {column!r} has {listing((shown(texts[row]) for row in rows), 20)}, as "
+        "a spreadsheet leaves it when it takes a word for a date or a formula. Type those cells again as "
+        "text, or leave them out of a lexicon with skip_incomplete=True",
+        options=["skip_incomplete"],
+    )
+
+
+def _retyped(texts: Sequence[str]) -> set[str]:
+    return set(filter(_RETYPED.fullmatch, filterfalse(str.isalpha, texts)))
 
 
 def named_notation(column: Hashable, chosen: Mapping[str, str]) -> str | None:
@@ -84,18 +86,14 @@ def readings(
 ) -> Readings:
     """A column's readings. A mark for a missing value gives none, unless it is a `known` symbol."""
     notation = named_notation(column, chosen)
-    # In DISC, # is a vowel.
-    missing = columns.MISSING.difference(known, ["#"] * (notation == "disc"))
     # What a spreadsheet has retyped is as lost as what is marked so. Lexique itself has some.
-    missing = missing.union(_RETYPED.findall("\n".join(texts)))
+    missing = _retyped(texts) | columns.MISSING.difference(known)
+    if notation == "disc":
+        # There it is a vowel.
+        missing.discard("#")
     digraphs = chosen.get("digraphs", "").replace(",", " ").split()
-    return parse(
-        ["" if text in missing else text for text in texts],
-        notation,
-        chosen.get("separator"),
-        digraphs,
-        choose,
-    )
+    texts = ["" if text in missing else text for text in texts]
+    return parse(texts, notation, chosen.get("separator"), digraphs, choose)
 
 
 def stress_column(
@@ -116,19 +114,15 @@ def stress_column(
         str(cell).strip().removesuffix(".0") for cell in frame[column].astype(object).fillna("").tolist()
     ]
     patterns = [None if cell in columns.MISSING else cell for cell in cells]
-    counts = {symbol: symbol in vowels for symbol in set(chain.from_iterable(filter(None, phonemes)))}
-    wrong = [
-        row
-        for row, (pattern, sounds) in enumerate(zip(patterns, phonemes, strict=True))
-        if pattern
-        and sounds
-        and (pattern.strip("012") or len(pattern) != sum(map(counts.__getitem__, sounds)))
-    ]
-    if (
-        wrong
-        and named is None
-        and not any(re.fullmatch("[012]{2,}", pattern or "") for pattern in set(patterns))
-    ):
+    is_vowel = set(vowels).__contains__
+
+    def fits(pattern: str, sounds: Pronunciation) -> bool:
+        return not pattern.strip("012") and len(pattern) == sum(map(is_vowel, sounds))
+
+    entries = enumerate(zip(patterns, phonemes, strict=True))
+    wrong = [row for row, (pattern, sounds) in entries if pattern and sounds and not fits(pattern, sounds)]
+    is_meant = named is not None or any(re.fullmatch("[012]{2,}", cell) for cell in set(cells))
+    if wrong and not is_meant:
         return None, [None] * len(frame)
     if wrong:
         raise InputError(

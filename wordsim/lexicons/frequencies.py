@@ -12,7 +12,7 @@ from wordsim._core import checks
 from wordsim._core.arrays import Doubles, Flags
 from wordsim.errors import InputError, listing
 from wordsim.tables import columns, numerals
-from wordsim.tables.dictionaries import COBUILD, INL, MANNHEIM
+from wordsim.tables.celex import COBUILD, INL, MANNHEIM
 
 # Each scale's description, and what undoes it: to counts if its name ends so, or else to per million.
 SCALES: dict[str, tuple[str, Callable[[Doubles], Doubles]]] = {
@@ -25,47 +25,23 @@ SCALES: dict[str, tuple[str, Callable[[Doubles], Doubles]]] = {
     "log10-counts": ("log10 of (count + 1)", lambda values: 10**values - 1),
     "ln-counts": ("ln of counts", np.exp),
 }
-# The best name comes first. None leaves the scale open.
-NAMES: dict[str, str | None] = {
-    "frequencypermillion": "per-million",
-    **dict.fromkeys(("frequency", "freq", "frequencies", "wordfrequency", "wordfreq", "wf")),
-    **dict.fromkeys(("frequenz", "häufigkeit", "frequentie", "fréquence", "frecuencia")),
-    **dict.fromkeys(
-        (
-            *(
-                "permillion",
-                "freqpermillion",
-                "fpm",
-                "fpmw",
-                "freqpm",
-                "subtlwf",
-                "subtlexwf",
-                "subtlex",
-                "wmillion",
-            ),
-            *(
-                "freqfilms2",
-                "freqfilms",
-                "freqlivres",
-                "freqmot",
-                "cobmln",
-                "inlmln",
-                "mannmln",
-                "freqkf",
-                "kffreq",
-            ),
-        ),
+# The usual names of columns on each scale, best first. None leaves the scale open.
+_NAMES_BY_SCALE = (
+    ("per-million", "frequencypermillion"),
+    (None, "frequency freq frequencies wordfrequency wordfreq wf"),
+    (None, "frequenz häufigkeit frequentie fréquence frecuencia frequenza"),
+    (
         "per-million",
+        "permillion freqpermillion freqmillion fpm fpmw freqpm subtlwf subtlexwf subtlex wmillion",
     ),
-    **dict.fromkeys(("zipf", "zipfvalue", "logfreqzipf", "zipffrequency", "zipffreq", "freqzipf"), "zipf"),
-    **dict.fromkeys(
-        ("freqcount", "count", "counts", "wordcount", "wffreqcount", "freqhal", "cob", "inl", "mann"),
-        "counts",
-    ),
-    **dict.fromkeys(("lgsubtlwf", "lg10wf"), "log10-counts"),
-    "logfreqhal": "ln-counts",
-    **dict.fromkeys(("logfrequency", "logfreq", "log10frequency", "log10freq", "lnfrequency", "lnfreq")),
-}
+    ("per-million", "freqfilms2 freqfilms freqlivres freqmot cobmln inlmln mannmln freqkf kffreq"),
+    ("zipf", "zipf zipfvalue logfreqzipf zipffrequency zipffreq freqzipf"),
+    ("counts", "freqcount count counts wordcount wffreqcount freqhal cob inl mann"),
+    ("log10-counts", "lgsubtlwf lg10wf"),
+    ("ln-counts", "logfreqhal"),
+    (None, "logfrequency logfreq log10frequency log10freq lnfrequency lnfreq"),
+)
+NAMES = {name: scale for scale, names in _NAMES_BY_SCALE for name in names.split()}
 # The words in the corpus behind each column. HAL's are as the English Lexicon Project states them.
 CORPUS_SIZES = {
     "lgsubtlwf": 51e6,
@@ -78,10 +54,14 @@ CORPUS_SIZES = {
 # Several SUBTLEX corpora share these names.
 SUBTLEX_NAMES = ("freqcount", "lg10wf", "wffreqcount")
 SUBTLEX_SIZES = "SUBTLEX-US has 51e6 words, -UK 201e6, -NL 43.7e6 and -DE 25.4e6"
-LIKE_A_NAME = re.compile(
-    "fr[eé]q|frq|frec|häufig|zipf|subtl|million|celex|bnc|^kf|count|occur|token|^(lg|log)|wf$"
+# Parts of names that speak of a word's frequency, and of names that speak of another measure.
+_OF_FREQUENCY = re.compile(
+    "fr[eé][qck]|frq|häufig|zipf|subtl|million|celex|bnc|^kf|count(?!r)|occur|token|^(lg|log)|wf$"
 )
-UNLIKE_A_NAME = re.compile("letter|phon|syll|neighb|gram|morph|char|rank|prob|length|band|rt$")
+_OF_ANOTHER_MEASURE = re.compile(
+    "letter|phon|syll|neighb|gram|morph|char|rank|prob|length|band|group|error|rating|subjective|familiar"
+    "|latency|time|duration|^(log|lg|mean)?rt|rt$"
+)
 # A column of this many values shows its scale.
 LONG = 20
 
@@ -101,23 +81,15 @@ def from_column(
     """Read a column on its given or its named scale. `spelled` is whether rows are words."""
     name = columns.key(column)
     size = options.get("corpus_size") or CORPUS_SIZES.get(name)
-    scale = options.get("scale") or NAMES.get(name) or ("zipf" if "zipf" in name else None)
-    if scale is None and re.search("log|lg|^ln|ln$", name):
-        _ask_scale(
-            frame, column, "is named like logarithms, which may be of counts or of occurrences per million"
-        )
-    scale = scale or ("counts" if "count" in name and "million" not in name else None)
+    scale = options.get("scale") or _named_scale(frame, column)
     whole = scale == "counts" or bool(size and not scale)
     given = numerals.parse(frame, column, options.get("decimal"), whole=whole, semicolons=semicolons)
     if scale is None and (doubt := doubt_of_scale(given[np.isfinite(given)])):
         _ask_scale(frame, column, doubt)
     with np.errstate(over="ignore"):
         values = SCALES[scale or "counts"][1](given)
-    wrong = (
-        np.isinf(given)
-        | (values < 0)
-        | (values > (1e6 if scale in ("zipf", "log10", "ln", "proportion") else 1e15))
-    )
+    largest = 1e6 if scale in ("zipf", "log10", "ln", "proportion") else 1e15
+    wrong = np.isinf(given) | (values < 0) | (values > largest)
     numerals.refuse(frame, column, wrong, f"a frequency ({SCALES[scale][0] if scale else 'zero or more'})")
     missing = np.flatnonzero(np.isnan(values)).tolist()
     if len(missing) == len(values):
@@ -130,10 +102,22 @@ def from_column(
         size = size or _corpus_size(frame, column, values, options.get("decimal"), spelled)
         note += f" in {size:,.0f} words"
         values = values * (1e6 / size)
-    notes = [note + "."] + [f"Missing frequencies count as 0 ({columns.place(frame, *missing)})."] * bool(
-        missing
-    )
+    notes = [note + "."]
+    if missing:
+        notes.append(f"Missing frequencies count as 0 ({columns.place(frame, *missing)}).")
     return Frequencies(values, counts, tuple(notes))
+
+
+def _named_scale(frame: pd.DataFrame, column: Hashable) -> str | None:
+    """The scale that a column's name gives, if it gives one."""
+    name = columns.key(column)
+    if NAMES.get(name):
+        return NAMES[name]
+    if "zipf" in name:
+        return "zipf"
+    if re.search("log|lg|^ln|ln$", name):
+        _ask_scale(frame, column, "is named like logarithms, which may be of counts or of rates per million")
+    return "counts" if "count" in name and "million" not in name else None
 
 
 def doubt_of_scale(values: Doubles) -> str | None:
@@ -155,22 +139,28 @@ def are_past_a_million(values: Doubles) -> bool:
 
 def refuse_unused(frame: pd.DataFrame, taken: Collection[Hashable]) -> None:
     """Ask about columns that look like frequencies, by their names or their long tails."""
-    found = []
-    for label in dict.fromkeys(frame.columns[~frame.columns.duplicated(keep=False)].tolist()):
-        name = columns.key(label)
-        sample = [] if label in taken or UNLIKE_A_NAME.search(name) else columns.sample(frame, label, 1000)
-        if sample and 2 * sum(map(numerals.is_number, sample)) > len(sample):
-            values = pd.to_numeric(pd.Series(sample).str.replace(",", "."), errors="coerce").dropna()
-            unnamed = re.fullmatch(r"column\d+", name) and not values.is_monotonic_increasing
-            tailed = len(values) >= LONG and values.min() >= 0 and values.max() > 20 * max(values.median(), 5)
-            if (LIKE_A_NAME.search(name) or unnamed or tailed) and not values.max() <= 0:
-                found.append(repr(label))
+    labels = frame.columns[~frame.columns.duplicated(keep=False)].tolist()
+    found = [repr(label) for label in labels if label not in taken and _may_be_frequencies(frame, label)]
     if found:
         raise InputError(
             f"{columns.source(frame)}: the column {' or '.join(found[:8])} may hold frequencies, and would "
             "go unused. Name it with frequency=, or give frequency=False if all words are to weigh the same",
             options=["frequency"],
         )
+
+
+def _may_be_frequencies(frame: pd.DataFrame, column: Hashable) -> bool:
+    name = columns.key(column)
+    if _OF_ANOTHER_MEASURE.search(name):
+        return False
+    sample = columns.sample(frame, column, 1000)
+    numbers = list(filter(numerals.is_number, sample))
+    values = pd.Series(numerals.rough_values(numbers)).dropna()
+    if 2 * len(numbers) <= len(sample) or values.max() <= 0:
+        return False
+    is_unnamed = re.fullmatch(r"column\d+", name) and not values.is_monotonic_increasing
+    has_long_tail = len(values) >= LONG and values.min() >= 0 and values.max() > 20 * max(values.median(), 5)
+    return bool(_OF_FREQUENCY.search(name) or is_unnamed or has_long_tail)
 
 
 def _ask_scale(frame: pd.DataFrame, column: Hashable, doubt: str) -> NoReturn:
@@ -191,7 +181,8 @@ def _corpus_size(
         if 0 < rate < np.inf and total:
             return float(f"{1e6 * counts.max() / rate:.3g}")
     # A whole corpus has thousands of words, of which the commonest makes up a few percent.
-    if not (spelled and total) or (not subtlex and len(counts) >= 5000 and counts.max() > 0.01 * total):
+    is_whole_corpus = not subtlex and len(counts) >= 5000 and counts.max() > 0.01 * total
+    if is_whole_corpus or not spelled or total == 0:
         return total or 1
     raise InputError(
         f"{columns.source(frame)}: the column {column!r} holds counts, and may be an excerpt of its corpus. "

@@ -1,8 +1,7 @@
 """The items that a model scores: their spellings and pronunciations going in, their results coming out."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from itertools import chain
-from typing import Any, TypeVar, Unpack
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
@@ -13,11 +12,9 @@ from wordsim._core.arrays import Doubles
 from wordsim.errors import InputError, listing, warn
 from wordsim.lexicons import forms, roles, sounds
 from wordsim.lexicons.lexicon import FORMS, Lexicon
-from wordsim.lexicons.sheets import Choices, Sheet, listed, sheets_of, with_choices
+from wordsim.lexicons.sheets import Choices, Sheet, listed, with_choices
 from wordsim.phonology import Coded, Pronunciation, encode, fold_spellings, shown, vowels
 from wordsim.tables import columns, numerals
-
-Value = TypeVar("Value")
 
 
 class ResolvedItems:
@@ -35,7 +32,7 @@ class ResolvedItems:
 
     def __init__(self, frame: pd.DataFrame, language: str | None = None) -> None:
         self.frame, self.language = frame, language
-        self._sheets = sheets_of(frame)
+        self._sheet = Sheet(frame)
         # The lexicon that the items are the rows of, if they came as one.
         self._lexicon: Lexicon | None = None
         # Lists with one entry an item.
@@ -70,9 +67,8 @@ class ResolvedItems:
         Returns
         -------
         label or None
-            For stacked sheets that were read with different choices, the first one's.
         """
-        return next((label for sheet in self._sheets if (label := sheet.column(role)) is not None), None)
+        return self._sheet.column(role)
 
     def describe(self, *used: str) -> str:
         """Say which columns are in use.
@@ -87,15 +83,8 @@ class ResolvedItems:
         str
             A sentence, or nothing if no column plays those roles.
         """
-        parts = [
-            f"{roles.WHAT[role]} from the column {' and '.join(labels)}"
-            for role in used or roles.NAMES
-            if (
-                labels := {
-                    repr(label): 0 for sheet in self._sheets if (label := sheet.column(role)) is not None
-                }
-            )
-        ]
+        found = {roles.WHAT[role]: self.column(role) for role in used or roles.NAMES}
+        parts = [f"{what} from the column {label!r}" for what, label in found.items() if label is not None]
         return f"Took {' and '.join(parts)}." if parts else ""
 
     @property
@@ -130,10 +119,8 @@ class ResolvedItems:
         known = frozenset(inventory)
         if ("phonemes", known, lexicons) not in self._kept:
             found = self._sounds(known, lexicons)
-            self._kept["marked", known, lexicons], self._kept["phonemes", known, lexicons] = (
-                found.stress,
-                found.phonemes,
-            )
+            self._kept["marked", known, lexicons] = found.stress
+            self._kept["phonemes", known, lexicons] = found.phonemes
         return self._kept["phonemes", known, lexicons]
 
     def stress(self, inventory: Iterable[str], *lexicons: Lexicon) -> list[str | None]:
@@ -153,10 +140,10 @@ class ResolvedItems:
         if ("stress", known, lexicons) not in self._kept:
             phonemes = self.pronunciations(known, *lexicons)
             found = self._kept["marked", known, lexicons]
-            if self._lexicon is None:
+            if self._lexicon is None and self._sheet.chosen.get("stress") != "False":
                 vowel_sounds = vowels(sorted(known), sounds.notation_of(known, lexicons))
-                given = self._gathered(
-                    lambda sheet: sheet.stress([phonemes[row] for row in sheet.rows], vowel_sounds)
+                _, given = forms.stress_column(
+                    self.frame, self._sheet.named("stress"), phonemes, vowel_sounds
                 )
                 found = [pattern or marked for pattern, marked in zip(given, found, strict=True)]
             for lexicon in (lexicon for lexicon in lexicons if lexicon.stress and None in found):
@@ -188,9 +175,8 @@ class ResolvedItems:
                 [found or () for found in self.pronunciations(symbols, *lexicons)], symbols, self.place
             )
         words, known = self.spellings, frozenset(symbols)
-        if any(sheet.allows_unknown for sheet in self._sheets) and not known.issuperset("".join(words)):
-            lenient = self._gathered(lambda sheet: [sheet.allows_unknown] * len(sheet.rows))
-            rows = {row for row, word in enumerate(words) if lenient[row] and not known.issuperset(word)}
+        if self._sheet.allows_unknown:
+            rows = {row for row, word in enumerate(words) if not known.issuperset(word)}
             self._warn_of_missing({"an unknown letter": sorted(rows)}, words, "")
             words = ["" if row in rows else word for row, word in enumerate(words)]
         return encode(words, symbols, self.place)
@@ -209,7 +195,7 @@ class ResolvedItems:
         """
         label = columns.named(self.frame, column)
         if ("spellings", label) not in self._kept:
-            self._kept["spellings", label] = forms.spellings(self.frame, label, self.language, False)
+            self._kept["spellings", label] = forms.spellings(self.frame, label, self.language)
         return self._kept["spellings", label]
 
     def pronunciations_in(self, column: str, inventory: Iterable[str]) -> list[list[Pronunciation]]:
@@ -227,10 +213,9 @@ class ResolvedItems:
         """
         label, known = columns.named(self.frame, column), frozenset(inventory)
         found: list[list[Pronunciation]] = [[] for _ in range(len(self))]
-        for sheet in self._sheets:
-            readings = sounds.readings_in(sheet, label, known, None)
-            for row, phonemes in zip(readings.rows, readings.unmarked()[0], strict=True):
-                found[sheet.rows[row]].append(phonemes)
+        readings = sounds.readings_in(self._sheet, label, known, None)
+        for row, phonemes in zip(readings.rows, readings.unmarked()[0], strict=True):
+            found[row].append(phonemes)
         return found
 
     def numbers(self, column: str) -> Doubles:
@@ -276,8 +261,7 @@ class ResolvedItems:
         """
         chosen = np.arange(len(self))[np.asarray(rows) if np.size(rows) else slice(0)]
         part, positions = ResolvedItems(self.frame.iloc[chosen], self.language), chosen.tolist()
-        if len(self._sheets) == 1:
-            part._sheets[0].found.update(self._sheets[0].found)
+        part._sheet.found.update(self._sheet.found)
         part._lexicon = self._lexicon.take(chosen) if self._lexicon and positions else None
         part._kept = {
             key: list(map(values.__getitem__, positions)) for key, values in list(self._kept.items())
@@ -317,20 +301,15 @@ class ResolvedItems:
         table.attrs = self.frame.attrs
         return table
 
-    def _gathered(self, read: Callable[[Sheet], list[Value]]) -> list[Value]:
-        """What each sheet gives for its own rows, in the items' order."""
-        if len(self._sheets) == 1:
-            return read(self._sheets[0])
-        values = list(chain.from_iterable(map(read, self._sheets)))
-        return [values[entry] for entry in np.argsort(np.concatenate([sheet.rows for sheet in self._sheets]))]
-
     def _words(self) -> list[str]:
         """The folded spellings, with the empty string where there is none."""
         if "words" not in self._kept:
-            own = self._lexicon and self._lexicon.words
-            self._kept["words"] = (
-                list(own) if own else self._gathered(lambda sheet: sheet.spellings(self.language))
-            )
+            if self._lexicon and self._lexicon.words:
+                self._kept["words"] = list(self._lexicon.words)
+            elif self.has("word"):
+                self._kept["words"] = forms.spellings(self.frame, self.column("word"), self.language)
+            else:
+                self._kept["words"] = [""] * len(self)
         return self._kept["words"]
 
     def _sounds(self, known: frozenset[str], lexicons: tuple[Lexicon, ...]) -> sounds.Sounds:
@@ -338,10 +317,7 @@ class ResolvedItems:
             raise roles.no_column(self.frame, "phonemes")
         if self._lexicon is not None and self._lexicon.phonemes is not None:
             return sounds.in_lexicon(self._lexicon, range(len(self)), known, self.place, False)
-        found = sounds.silent(len(self))
-        for sheet in self._sheets:
-            own = sounds.in_sheet(sheet, known, lexicons)
-            found = own if len(self._sheets) == 1 else found.fill(sheet.rows.tolist(), own)
+        found = sounds.in_sheet(self._sheet, known, lexicons)
         if all(found.phonemes):
             return found
         column = self.column("phonemes")
@@ -352,7 +328,7 @@ class ResolvedItems:
             raise InputError(
                 f"{self.place(*waiting)}: the column {column!r} is empty. Give every item its phonemes"
             )
-        lenient = all(sheet.allows_unknown for sheet in self._sheets)
+        lenient = self._sheet.allows_unknown
         for lexicon in lexicons:
             waiting = sounds.look_up(found, waiting, self._words(), lexicon, known, self.place, lenient)
         reasons: dict[str, list[int]] = {}
@@ -403,16 +379,15 @@ def resolve_items(
     (['mint'], ['tint'])
     """
     if isinstance(items, ResolvedItems):
-        if not choices and (
-            language is None or fold_spellings("I", language) == fold_spellings("I", items.language)
-        ):
+        folds_alike = fold_spellings("I", language or items.language) == fold_spellings("I", items.language)
+        if folds_alike and not choices:
             return items
         language = language or items.language
         items = items.frame if items._lexicon is None else items._lexicon
     if isinstance(items, Lexicon) and not choices:
         resolved = ResolvedItems(items.to_frame(), language)
         resolved._lexicon = items
-        resolved._sheets[0].found.update(
+        resolved._sheet.found.update(
             word="word" if items.words else None, phonemes="phonemes" if items.phonemes else None
         )
         return resolved

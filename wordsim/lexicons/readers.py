@@ -8,7 +8,7 @@ import pandas as pd
 
 from wordsim._core.files import FilePath
 from wordsim.errors import InputError, listing
-from wordsim.lexicons import entries, frequencies, roles
+from wordsim.lexicons import entries, frequencies, headerless, roles
 from wordsim.lexicons.lexicon import Lexicon
 from wordsim.lexicons.sheets import Choices, with_choices
 from wordsim.tables import columns
@@ -153,7 +153,7 @@ def _table(
     named = {role: given.get(role) for role in entries.ROLES}
     table, rows = read_table(path, roles.vocabulary(named.values()), **layout)
     if rows.labels is None:
-        table.columns = pd.Index(roles.name_columns(table, named))
+        table.columns = pd.Index(headerless.column_names(table, named))
         rows.notes.append(f"There is no header, so the columns were taken for {listing(table.columns)}.")
     table.attrs["notes"] = tuple(rows.notes)
     return table, rows.implied, rows.delimiter == ";"

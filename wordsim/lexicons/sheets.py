@@ -1,17 +1,14 @@
-"""A table of items, parted into the sheets that were read with the same choices."""
+"""A table of items, with the choices that it was read with."""
 
 import os
-from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import TypedDict
 
 import pandas as pd
 
 from wordsim._core import checks
-from wordsim._core.arrays import Ints
 from wordsim.errors import InputError
 from wordsim.lexicons import forms, roles
-from wordsim.phonology import Pronunciation
 from wordsim.tables import choices, columns
 
 COLUMN_CHOICES = ("word", "phonemes", "stress")
@@ -30,73 +27,42 @@ class Choices(TypedDict, total=False):
     decimal: str | None
 
 
-@dataclass
 class Sheet:
-    """Some rows of a table, their positions in it, and the choices that they were read with."""
+    """A table, the choices that it records, and the columns that have been found in it."""
 
-    frame: pd.DataFrame
-    rows: Ints
-    chosen: dict[str, str]
-    found: dict[str, Hashable | None] = field(default_factory=dict)
-
-    @property
-    def allows_unknown(self) -> bool:
-        return self.chosen.get("unknown") == "missing"
+    def __init__(self, frame: pd.DataFrame) -> None:
+        self.frame, self.chosen = frame, choices.recorded_in(frame)
+        self.allows_unknown = self.chosen.get("unknown") == "missing"
+        self.found: dict[str, Hashable | None] = {}
+        # What pandas has kept of the choices never settles anything: it only shows that one was lost.
+        for option, value in frame.attrs.get("choices", {}).items():
+            if option not in self.chosen and len(frame) and self._would_differ(option, value):
+                raise InputError(
+                    f"{columns.source(frame)} was read with {option}={value!r}, but has lost the column "
+                    f"{choices.PREFIX + option!r}, which records that. Keep it when you pick columns"
+                )
 
     def column(self, role: str) -> Hashable | None:
         """The column of "word" or "phonemes". One that was chosen plays no other part."""
+        if role in self.chosen:
+            return self.named(role)
         if role not in self.found:
-            named = {role: self._named(role) for role in COLUMN_CHOICES if role in self.chosen}
-            self.found[role] = (
-                named[role] if role in named else roles.column_for(self.frame, role, [*named.values()])
-            )
+            self.found[role] = roles.column_for(self.frame, role, list(map(self.named, COLUMN_CHOICES)))
         return self.found[role]
 
-    def spellings(self, language: str | None) -> list[str]:
-        """The folded spellings, with the empty string where there is none."""
-        column = self.column("word")
-        return (
-            [""] * len(self.rows) if column is None else forms.spellings(self.frame, column, language, False)
-        )
-
-    def stress(self, phonemes: Sequence[Pronunciation | None], vowels: Collection[str]) -> list[str | None]:
-        """What a column of stress says of these pronunciations."""
-        if self.chosen.get("stress") == "False":
-            return [None] * len(self.rows)
-        return forms.stress_column(self.frame, self._named("stress"), phonemes, vowels)[1]
-
-    def _named(self, role: str) -> Hashable | None:
+    def named(self, role: str) -> Hashable | None:
+        """The column that was chosen for a role, if one was."""
         name = self.chosen.get(role, "False")
         return None if name == "False" else columns.named(self.frame, name)
 
+    def place(self, *rows: int) -> str:
+        return columns.place(self.frame, *rows)
 
-def sheets_of(frame: pd.DataFrame) -> list[Sheet]:
-    """The table's sheets. A choice that some rows have lost, or all, is refused and not guessed."""
-    groups = choices.groups(frame)
-    sheets = [Sheet(frame if len(groups) == 1 else frame.iloc[rows], rows, chosen) for rows, chosen in groups]
-    # What pandas has kept of the choices only ever words this refusal.
-    made = [
-        *frame.attrs.get("choices", {}).items(),
-        *(pair for _, chosen in groups for pair in chosen.items()),
-    ]
-    for option, value in made:
-        for sheet in (sheet for sheet in sheets if option not in sheet.chosen and len(sheet.rows)):
-            if option in roles.NAMES:
-                lost = value in frame.columns and any(columns.texts(sheet.frame, value))
-                lost = lost and roles.column_for(sheet.frame, option) not in (value, None)
-            else:
-                lost = (
-                    len(sheets) == 1
-                    and option in ("notation", "separator", "digraphs")
-                    and sheet.column("phonemes") is not None
-                )
-            if lost:
-                raise InputError(
-                    f"{columns.place(frame, *sheet.rows.tolist())}: the sheet was read with "
-                    f"{option}={value!r}, but these rows lack the column {choices.PREFIX + option!r}, which "
-                    "records that. Keep it, or fill it in"
-                )
-    return sheets
+    def _would_differ(self, option: str, value: str) -> bool:
+        """Whether the table would be read in another way without a choice."""
+        if option in roles.NAMES:
+            return value in self.frame.columns and self.column(option) not in (value, None)
+        return option in ("notation", "separator", "digraphs") and self.column("phonemes") is not None
 
 
 def with_choices(frame: pd.DataFrame, given: Choices) -> pd.DataFrame:
@@ -117,9 +83,8 @@ def with_choices(frame: pd.DataFrame, given: Choices) -> pd.DataFrame:
 
 def listed(items: object, column: str) -> pd.DataFrame:
     """A list of strings as a table of one column."""
-    if isinstance(items, str | bytes | os.PathLike | Mapping | set | frozenset) or not isinstance(
-        items, Iterable
-    ):
+    is_no_list = isinstance(items, str | bytes | os.PathLike | Mapping | set | frozenset)
+    if is_no_list or not isinstance(items, Iterable):
         raise InputError(
             f"expected a Lexicon, a DataFrame or a list of strings, not {items!r:.60}. "
             "Put a single item in a list, and read a file with read_lexicon or read_items"

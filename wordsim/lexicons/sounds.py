@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 from itertools import chain
 
 from wordsim.errors import listing
@@ -26,12 +25,11 @@ class Sounds:
     stress: list[str | None]
     reasons: dict[int, str] = field(default_factory=dict)
 
-    def fill(self, rows: Sequence[int], part: "Sounds") -> "Sounds":
+    def fill(self, rows: Sequence[int], part: "Sounds") -> None:
         """Put in the sounds of the items at these positions."""
         for row, phonemes, stress in zip(rows, part.phonemes, part.stress, strict=True):
             self.phonemes[row], self.stress[row] = phonemes, stress
         self.reasons |= {rows[entry]: reason for entry, reason in part.reasons.items()}
-        return self
 
 
 def silent(count: int) -> Sounds:
@@ -50,20 +48,14 @@ def readings_in(sheet: Sheet, column: Hashable, known: frozenset[str], notation:
     """A column's readings, in an inventory that is in `notation`."""
     texts = columns.texts(sheet.frame, column)
     found = forms.readings(texts, column, sheet.chosen, notation_chooser(known, notation), known)
-    return _checked(
-        matched(found, known, notation),
-        texts,
-        known,
-        partial(columns.place, sheet.frame),
-        sheet.allows_unknown,
-    )
+    return _checked(matched(found, known, notation), texts, known, sheet.place, sheet.allows_unknown)
 
 
 def in_sheet(sheet: Sheet, known: frozenset[str], lexicons: Sequence[Lexicon]) -> Sounds:
     """The sounds that a sheet gives in its own column of phonemes."""
-    column, place = sheet.column("phonemes"), partial(columns.place, sheet.frame)
+    column, place = sheet.column("phonemes"), sheet.place
     if column is None:
-        return silent(len(sheet.rows))
+        return silent(len(sheet.frame))
     spaced = list(map(tuple, map(str.split, columns.texts(sheet.frame, column))))
     # T V D is ARPAbet, unless it is said to be DISC.
     converted = forms.named_notation(column, sheet.chosen) not in (None, "arpabet") and is_arpabet(known)

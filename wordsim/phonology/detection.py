@@ -10,7 +10,13 @@ _UNSPACED_ARPABET = re.compile(f"(?=.*[AEIOU])(?:(?:{'|'.join(ARPABET)})[012]?)+
 _NO_LETTER = re.compile("[\\W\\d_\u02b0-\u02ff\u1d2c-\u1dbfⁿ]")
 # The IPA's own signs, slashes or brackets, a stressed ARPAbet vowel, or a last symbol with a tone.
 _TELLING = re.compile(
-    r"[\u0250-\u02b8\u02c8-\u02e4θŋ]|^/.+/$|^\[.+\]$|^[AEIOU][A-Z][012]$|^[a-z]{1,2} .*[a-z][1-5]$"
+    r"""
+    [\u0250-\u02b8\u02c8-\u02e4θŋ]     # a sign that only the IPA has
+    | ^/.+/$ | ^\[.+\]$                # slashes or brackets
+    | ^[AEIOU][A-Z][012]$              # a stressed vowel of ARPAbet
+    | ^[a-z]{1,2}\ .*[a-z][1-5]$       # spaced symbols that end in a tone
+    """,
+    re.VERBOSE,
 )
 
 
@@ -57,8 +63,13 @@ def is_spaced(texts: Sequence[str]) -> bool:
     """Whether spaces part the phonemes, rather than the words of a few phrases."""
     sample = texts[:: len(texts) // 2000 + 1]
     pieces = " ".join(text for text in sample if " " in text).split()
-    short = sum(len(piece) <= 2 or len(_NO_LETTER.sub("", piece)) <= 2 for piece in pieces)
+    short = sum(map(could_be_phoneme, pieces))
     return 2 * short > len(pieces) > len(sample) / 2
+
+
+def could_be_phoneme(symbol: str) -> bool:
+    """Whether a symbol has two letters at most."""
+    return len(symbol) <= 2 or len(_NO_LETTER.sub("", symbol)) <= 2
 
 
 def looks_transcribed(text: str) -> bool:

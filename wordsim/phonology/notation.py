@@ -178,4 +178,4 @@ def is_arpabet(symbols: Iterable[str]) -> bool:
 
 def has_ipa_letters(text: str) -> bool:
     """Whether text has a sign that the IPA has and the one-character codes lack."""
-    return not text.isascii() and re.search("[æðøŋœθβχçᵐⁿᵑ\u200d\u0250-\u036f]", text) is not None
+    return not text.isascii() and re.search("[æðøŋœθβχεçᵐⁿᵑ\u200d\u0250-\u036f]", text) is not None

@@ -96,7 +96,7 @@ def _alternatives(text: str, rules: Notation, cut: Cutter) -> list[str]:
 def _divider(texts: Sequence[str], rules: Notation) -> str | None:
     """A sign that stands in most cells, between pieces that are too small to be syllables."""
     sample = [text for text in texts[:: len(texts) // 200 + 1] if text]
-    for sign in ".-_·":
+    for sign in ".-_+·":
         cells = [text.split(sign) for text in sample if sign in text and " " not in text]
         pieces = list(filter(None, chain.from_iterable(cells)))
         vowelless = sum(len(piece) < 4 and not any(map(rules.is_vowel, piece)) for piece in pieces)

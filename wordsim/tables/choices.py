@@ -3,10 +3,8 @@
 import re
 from collections.abc import Mapping
 
-import numpy as np
 import pandas as pd
 
-from wordsim._core.arrays import Ints
 from wordsim.errors import InputError
 from wordsim.tables import columns
 
@@ -28,29 +26,25 @@ def recorded(frame: pd.DataFrame, choices: Mapping[str, str]) -> pd.DataFrame:
     return frame.drop(columns=earlier).assign(**{PREFIX + option: value for option, value in choices.items()})
 
 
-def groups(frame: pd.DataFrame) -> list[tuple[Ints, dict[str, str]]]:
-    """The rows that were read with the same choices, and those choices. Stacked sheets may differ."""
-    labels = [label for label in frame.columns.tolist() if is_choice(label)]
-    if not labels or len(frame) == 0:
-        return [(np.arange(len(frame)), {})]
-    cells = frame[list(dict.fromkeys(labels))].astype(object).fillna("")
-    numbers = (
-        cells.set_axis(range(cells.shape[1]), axis=1)
-        .groupby(list(range(cells.shape[1])), sort=False)
-        .ngroup()
-    )
-    found = []
-    for number in range(numbers.max() + 1):
-        rows, choices = np.flatnonzero(numbers.to_numpy() == number), dict[str, str]()
-        for label, value in cells.iloc[rows[0]].items():
-            option, text = _option(label), str(value)
-            if text and choices.setdefault(option, text) != text:
-                raise InputError(
-                    f"{columns.place(frame, rows[0])}: merged sheets were read with "
-                    f"{option}={choices[option]!r} and with {option}={text!r}. Drop the column {label!r} or "
-                    "its twin"
-                )
-        found.append((rows, choices))
+def recorded_in(frame: pd.DataFrame) -> dict[str, str]:
+    """The choices that a table was read with. All its rows must agree on them."""
+    found: dict[str, str] = {}
+    for place, label in enumerate(frame.columns.tolist()):
+        if not is_choice(label):
+            continue
+        option = _option(label)
+        values = set(map(str, frame.iloc[:, place].astype(object).fillna("").unique()))
+        values.update([found[option]] if option in found else [])
+        if len(values) > 1:
+            ways = (
+                f"{option}={value!r}" if value else f"no {option}=" for value in sorted(values, reverse=True)
+            )
+            raise InputError(
+                f"{columns.source(frame)} joins rows that were read with {' and with '.join(ways)}. Use each "
+                f"sheet by itself, or give the column {label!r} one value throughout"
+            )
+        if any(values):
+            found[option] = values.pop()
     return found
 
 

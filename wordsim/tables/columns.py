@@ -78,12 +78,16 @@ def source(frame: pd.DataFrame) -> str:
     return str(frame.attrs.get("source", "the table"))
 
 
-def place(frame: pd.DataFrame | None, *rows: int) -> str:
+def place(frame: pd.DataFrame, *rows: int) -> str:
     """Where rows stand: their file and lines if they were read from one, else their numbers from 1."""
-    plural = "s" if len(rows) > 1 else ""
-    if frame is None or frame.index.name != "line":
-        return f"row{plural} {listing((row + 1 for row in rows), 20)}"
-    return f"{source(frame)}, line{plural} {listing(frame.index[list(rows)], 20)}"
+    if frame.index.name == "line":
+        return on_lines(source(frame), frame.index[list(rows)].tolist())
+    return f"{'rows' if len(rows) > 1 else 'row'} {listing((row + 1 for row in rows), 20)}"
+
+
+def on_lines(file: str, lines: list[int]) -> str:
+    """Lines of a file, for a message."""
+    return f"{file}, {'lines' if len(lines) > 1 else 'line'} {listing(lines, 20)}"
 
 
 def _text(frame: pd.DataFrame, column: Hashable, row: int, value: object) -> str:

@@ -1,7 +1,7 @@
 """Numbers as people save them: with decimal points or commas, and with thousands marked."""
 
 import re
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 
 import numpy as np
 import pandas as pd
@@ -14,16 +14,19 @@ from wordsim.tables import choices, columns
 MISSING = frozenset(text.lower() for text in columns.MISSING)
 
 
+# Besides the mark that is not the decimal one, these may stand between thousands.
+GROUPING = " '’\u202f\u2009"
+
+
 def _pattern(decimal: str, group: str) -> re.Pattern[str]:
-    whole = rf"(?:\d+|[1-9]\d{{0,2}}(?:[{group} '’\u202f\u2009]\d{{3}})+)"
-    return re.compile(rf"[-+−]?(?:{whole}(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][-+]?\d+)?", re.ASCII)
+    whole = rf"(?:\d+|[1-9]\d{{0,2}}(?:[{group}{GROUPING}]\d{{3}})+)"
+    unsigned = rf"(?:{whole}(?:[{decimal}]\d*)?|[{decimal}]\d+)"
+    return re.compile(rf"[-+−]?{unsigned}(?:[eE][-+]?\d+)?", re.ASCII)
 
 
+# By decimal mark: what a number looks like, and what turns it into one that Python reads.
 PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
-PLAIN = {
-    ".": str.maketrans("−", "-", ", '’\u202f\u2009"),
-    ",": str.maketrans("−,", "-.", ". '’\u202f\u2009"),
-}
+PLAIN = {".": str.maketrans("−", "-", "," + GROUPING), ",": str.maketrans("−,", "-.", "." + GROUPING)}
 
 
 def is_number(text: str) -> bool:
@@ -31,14 +34,15 @@ def is_number(text: str) -> bool:
     return bool(PATTERNS["."].fullmatch(text.strip()) or PATTERNS[","].fullmatch(text.strip()))
 
 
+def rough_values(texts: Sequence[str]) -> Doubles:
+    """Cells as numbers or NaN, with any comma taken for a decimal mark: enough to tell what a column is."""
+    return np.asarray(pd.to_numeric([text.replace(",", ".") for text in texts], errors="coerce"), np.float64)
+
+
 def numbers(frame: pd.DataFrame, column: Hashable) -> Doubles:
     """A numeric column, such as ratings or latencies, from numbers or text. Blanks are NaN."""
     label = columns.named(frame, column)
-    values = np.empty(len(frame))
-    for rows, chosen in choices.groups(frame):
-        values[rows] = parse(
-            frame if len(rows) == len(frame) else frame.iloc[rows], label, chosen.get("decimal")
-        )
+    values = parse(frame, label, choices.recorded_in(frame).get("decimal"))
     refuse(frame, label, np.isinf(values), "a number")
     return values
 
@@ -62,35 +66,36 @@ def parse(
         return cells.to_numpy(np.float64, na_value=np.nan, copy=True)
     codes, distinct = pd.factorize(cells)
     texts = [str(cell).replace("\xa0", " ").strip() for cell in distinct.tolist()]
-    fits = {
-        mark: np.fromiter(map(bool, map(pattern.fullmatch, texts)), bool, len(texts))
-        for mark, pattern in PATTERNS.items()
-    }
-    mark = decimal or ("," if fits[","].sum() > fits["."].sum() else ".")
-    if not decimal and np.array_equal(fits[","], fits["."]):
-        # Nothing in the column tells a decimal mark from a thousands mark.
-        fitting = np.flatnonzero(fits["."]).tolist()
-        commas = [index for index in fitting if "," in texts[index]]
-        points = [index for index in fitting if "." in texts[index]]
-        # Some but not all values have a point: 1.250 beside 59.
-        grouped = 0 < len(points) < len(fitting)
-        hundreds = any(re.fullmatch(r"\d{3}", text) for text in texts)
-        if whole and (not points or (grouped and not commas)):
-            mark = "," if points else "."
-        elif doubtful := commas or (points if whole or (grouped and (semicolons or hundreds)) else []):
-            text = texts[doubtful[0]]
-            low, high = sorted(float(text.translate(table)) for table in PLAIN.values())
+    fitting = {mark: list(filter(pattern.fullmatch, texts)) for mark, pattern in PATTERNS.items()}
+    if decimal is None and fitting["."] == fitting[","]:
+        decimal = _likely_mark(fitting["."], whole, semicolons)
+        if decimal is None:
+            doubtful = next(text for text in fitting["."] if "," in text or "." in text)
+            low, high = sorted(float(doubtful.translate(table)) for table in PLAIN.values())
             raise InputError(
-                f"{columns.place(frame, int(np.argmax(codes == doubtful[0])))}: {text!r} in the column "
-                f"{column!r} may be {low:g} or {high:g}. Give the decimal mark as decimal='.' or decimal=','",
+                f"{columns.place(frame, int(np.argmax(codes == texts.index(doubtful))))}: {doubtful!r} in the "
+                f"column {column!r} may be {low:g} or {high:g}. Give the decimal mark as decimal='.' or "
+                "decimal=','",
                 options=["decimal"],
             )
-    values = [
-        float(text.translate(PLAIN[mark])) if fit else np.nan if text.lower() in MISSING else np.inf
-        for text, fit in zip(texts, fits[mark].tolist(), strict=True)
-    ]
+    mark = decimal or max(fitting, key=lambda mark: len(fitting[mark]))
+    read = {text: float(text.translate(PLAIN[mark])) for text in fitting[mark]}
+    values = [read.get(text, np.nan if text.lower() in MISSING else np.inf) for text in texts]
     # An empty cell has the code -1.
     return np.array([*values, np.nan])[codes]
+
+
+def _likely_mark(texts: list[str], whole: bool, semicolons: bool) -> str | None:
+    """The decimal mark of numbers that can all be read with either, such as 1,250, unless it must be asked."""
+    commas, points = (sum(mark in text for text in texts) for mark in ",.")
+    if not points:
+        return "." if whole or not commas else None
+    # Beside 59, 1.250 may have a point between its thousands.
+    some_lack_points = points < len(texts)
+    if whole:
+        return "," if some_lack_points and not commas else None
+    has_hundreds = any(len(text) == 3 and text.isdigit() for text in texts)
+    return None if commas or (some_lack_points and (semicolons or has_hundreds)) else "."
 
 
 def refuse(frame: pd.DataFrame, column: Hashable, wrong: Flags, wanted: str) -> None:

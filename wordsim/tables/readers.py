@@ -15,7 +15,7 @@ from wordsim._core import checks
 from wordsim._core.files import FilePath
 from wordsim.errors import InputError
 from wordsim.tables.delimited import text_rows
-from wordsim.tables.headers import framed
+from wordsim.tables.frames import framed
 from wordsim.tables.rows import MOST_BYTES, Rows, Vocabulary
 from wordsim.tables.workbooks import SIGNATURES, workbook_rows
 

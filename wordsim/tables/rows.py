@@ -21,8 +21,10 @@ class Vocabulary:
     list_names: Collection[str]
     # The names of columns whose cells have spaces in them.
     spaced_names: Collection[str]
-    # Whether a cell can only be data of such a column, and no name or spelling.
-    is_data: Callable[[str], bool]
+    # Whether a cell can only be phonemes, and no name or spelling.
+    is_transcription: Callable[[str], bool]
+    # Whether a run of letters could be a single phoneme.
+    is_phoneme: Callable[[str], bool]
 
     def places(self, row: Sequence[str]) -> list[int]:
         """Where a row has known names."""
@@ -58,7 +60,14 @@ def non_empty(cells: list[list[str]], lines: Sequence[int] | None = None) -> Row
     return Rows(list(map(cells.__getitem__, kept)), list(map(lines.__getitem__, kept)))
 
 
-def check_size(source: str, lines: int, cells: int) -> None:
+def unquoted(cell: str) -> str:
+    """A cell without the quotes around it, if it has any."""
+    text = cell.strip()
+    return text[1:-1].replace('""', '"') if len(text) > 1 and text[0] == text[-1] == '"' else cell
+
+
+def check_size(source: str, *, lines: int = 0, columns: int = 0, cells: int = 0) -> None:
     """Refuse a table that would not fit in memory."""
     checks.within_limit(f"the number of lines in {source}", lines, MOST_LINES)
+    checks.within_limit(f"the number of columns in {source}", columns, MOST_COLUMNS)
     checks.within_limit(f"the number of cells in {source}", cells, MOST_CELLS)

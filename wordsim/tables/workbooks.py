@@ -8,11 +8,13 @@ from typing import Any
 
 from wordsim._core import checks
 from wordsim.errors import InputError, listing
-from wordsim.tables.rows import MOST_BYTES, MOST_CELLS, TOP, Rows, Vocabulary, check_size, non_empty
+from wordsim.tables.rows import MOST_BYTES, TOP, Rows, Vocabulary, non_empty
 
 ZIP = b"PK\x03\x04"
 SHEET_PART = re.compile(r"xl/worksheets/[^/]+\.xml|content\.xml")
 SIGNATURES = (ZIP, b"\xd0\xcf\x11\xe0")
+# The parser takes 32 bytes for each cell of the rectangle around a sheet's values, empty or not.
+LARGEST_RECTANGLE = 10_000_000
 
 
 def workbook_rows(
@@ -27,12 +29,9 @@ def workbook_rows(
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         titles = [page.name for page in book.sheets_metadata if page.visible == SheetVisibleEnum.Visible]
         if sheet is not None:
-            numbered = {str(number): title for number, title in enumerate(book.sheet_names, 1)}
-            titles = (
-                [str(sheet)]
-                if str(sheet) in book.sheet_names
-                else [numbered[key] for key in {str(sheet)} & {*numbered}]
-            )
+            titles = [title for title in book.sheet_names if title == str(sheet)] or [
+                title for number, title in enumerate(book.sheet_names, 1) if str(number) == str(sheet)
+            ]
         sheets = {
             title: _rows(book.get_sheet_by_name(title, load_merged_cells=False), source, skipped)
             for title in titles
@@ -43,51 +42,55 @@ def workbook_rows(
     except Exception as error:
         raise InputError(f"{source} is no readable workbook ({error}). Save it as .xlsx or .csv") from error
     filled = [title for title, rows in sheets.items() if rows.cells]
-    # A sheet of remarks has no known names, and no more than a few lines.
-    tables = [
-        title
-        for title in filled
-        if len(sheets[title].cells) > TOP or any(map(vocabulary.places, sheets[title].cells))
-    ] or filled
+    tables = [title for title in filled if _is_table(sheets[title], vocabulary)] or filled
     if len(tables) != 1:
-        problem = (
-            "several sheets of data"
-            if tables
-            else "no data" + (f" in a sheet {sheet!r}" * (sheet is not None))
-        )
+        absent = "no data" if sheet is None else f"no data in a sheet {sheet!r}"
         raise InputError(
-            f"{source} has {problem}. Choose one of {listing(map(repr, book.sheet_names))} with sheet=",
+            f"{source} has {'several sheets of data' if tables else absent}. "
+            f"Choose one of {listing(map(repr, book.sheet_names))} with sheet=",
             options=["sheet"],
         )
-    sheets[tables[0]].notes += [f"Read the sheet {tables[0]!r}."] * (len(filled) > 1)
-    return sheets[tables[0]]
+    rows = sheets[tables[0]]
+    if len(filled) > 1:
+        rows.notes.append(f"Read the sheet {tables[0]!r}.")
+    return rows
+
+
+def _is_table(rows: Rows, vocabulary: Vocabulary) -> bool:
+    """A sheet of remarks has no known names, and no more than a few lines."""
+    return len(rows.cells) > TOP or any(map(vocabulary.places, rows.cells))
 
 
 def _check_extent(data: bytes, source: str) -> None:
-    """The parser takes memory for the whole rectangle around a sheet's cells, and cannot be stopped."""
+    """Refuse a workbook that is too large before the parser, which cannot be stopped, takes memory."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         size = sum(part.file_size for part in archive.infolist())
         checks.within_limit(
             f"the unpacked size of {source} (a .csv file may hold more)", size, 3 * MOST_BYTES
         )
         for name in filter(SHEET_PART.fullmatch, archive.namelist()):
-            columns, rows = (_ods_extent if name == "content.xml" else _xlsx_extent)(archive.read(name))
-            if columns * rows > MOST_CELLS:
-                raise InputError(
-                    f"{source} has cells as far as column {columns:,} and row {rows:,}, which is past the "
-                    f"limit of {MOST_CELLS:,} cells. Delete what lies outside the table, or save it as .csv"
-                )
+            extent = _ods_extent if name == "content.xml" else _xlsx_extent
+            _check_rectangle(source, *extent(archive.read(name)))
+
+
+def _check_rectangle(source: str, columns: int, rows: int) -> None:
+    if columns * rows > LARGEST_RECTANGLE:
+        raise InputError(
+            f"{source} has cells as far as column {columns:,} and row {rows:,}, which is past the limit of "
+            f"{LARGEST_RECTANGLE:,} cells. Delete what lies outside the table, or save it as .csv"
+        )
 
 
 def _xlsx_extent(xml: bytes) -> tuple[int, int]:
-    """The last column past Z, and the last row, that hold a value."""
-    names = set(re.findall(rb' r="([A-Z]{2,3})\d+"[^>/]*>', xml))
-    numbers = [
-        sum(26**place * (letter - 64) for place, letter in enumerate(reversed(name))) for name in names
-    ]
-    last_cell = xml.rfind(b' r="', 0, max(xml.rfind(b"v>"), xml.rfind(b"is>"), 0))
+    """The last column and the last row that hold a value. An empty cell's tag closes itself."""
+    names = set(re.findall(rb' r="([A-Z]{1,3})\d+"[^>/]*>', xml))
+    column = 0
+    for letter in max(names, key=lambda name: (len(name), name), default=b"A"):
+        column = 26 * column + letter - ord("A") + 1
+    last_value = max(xml.rfind(b"v>"), xml.rfind(b"is>"), 0)
+    last_cell = xml.rfind(b' r="', 0, last_value)
     row = re.match(rb' r="[A-Z]*(\d+)', xml[last_cell : last_cell + 20])
-    return max(numbers, default=1), int(row[1]) if row else 1
+    return column, int(row[1]) if row else 1
 
 
 def _ods_extent(xml: bytes) -> tuple[int, int]:
@@ -97,7 +100,8 @@ def _ods_extent(xml: bytes) -> tuple[int, int]:
 
 
 def _rows(page: Any, source: str, skipped: int) -> Rows:
-    check_size(source, page.height, page.height * page.width)
+    last_row, last_column = page.end or (0, 0)
+    _check_rectangle(source, last_column + 1, last_row + 1)
     cells = [
         [cell if type(cell) is str else _text(cell) for cell in row]
         for row in page.to_python(skip_empty_area=False, preserve_errors=True)[skipped:]
