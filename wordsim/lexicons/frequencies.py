@@ -60,7 +60,7 @@ _OF_FREQUENCY = re.compile(
 )
 _OF_ANOTHER_MEASURE = re.compile(
     "letter|phon|syll|neighb|gram|morph|char|rank|prob|length|band|group|error|rating|subjective|familiar"
-    "|latency|time|duration|^(log|lg|mean)?rt|rt$"
+    "|latency|time$|duration|^(log|lg|mean)?rt|rt$"
 )
 # A column of this many values shows its scale.
 LONG = 20

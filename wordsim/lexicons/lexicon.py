@@ -19,7 +19,7 @@ from wordsim.lexicons import entries
 from wordsim.lexicons.frequencies import are_past_a_million, doubt_of_scale
 from wordsim.lexicons.lookup import Lookup
 from wordsim.phonology import ARPABET, Coded, Pronunciation, encode, syllables
-from wordsim.phonology.english import english_notation
+from wordsim.phonology.detection import english_notation
 from wordsim.phonology.matching import matched
 from wordsim.phonology.notation import NOTATIONS, WITHOUT_ALPHABET
 from wordsim.phonology.readings import Readings, with_marks

@@ -1,9 +1,12 @@
 """Reading lexicons and stimulus sheets."""
 
-from collections.abc import Mapping, Sequence
+import gc
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, Unpack
 
+import numpy as np
 import pandas as pd
 
 from wordsim._core.files import FilePath
@@ -146,6 +149,19 @@ def read_items(
     return with_choices(table, given | {"notation": notation, "unknown": unknown, "decimal": decimal})
 
 
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """Pause the garbage collector, which would search a file's many rows again and again for cycles."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_collection()
 def _table(
     path: FilePath, layout: FileOptions, given: Mapping[str, object]
 ) -> tuple[pd.DataFrame, dict[str, Any], bool]:
@@ -159,6 +175,7 @@ def _table(
     return table, rows.implied, rows.delimiter == ";"
 
 
+@_without_collection()
 def _lexicon(
     path: FilePath, layout: FileOptions, given: dict[str, Any], language: str | None = None
 ) -> Lexicon:
@@ -181,7 +198,7 @@ def _joined(lexicon: Lexicon, listed: Lexicon) -> Lexicon:
         label for label in table if any(columns.key(label) in names for names in roles.NAMES["phonemes"])
     ]
     repeats = table.duplicated(["word", "frequency"]) & ~table.duplicated(["word", "frequency", *sounds])
-    values = listed.frequencies * ~repeats.to_numpy()
+    values = np.where(repeats, 0, listed.frequencies)
     found = frequencies.joined(lexicon.words or (), listed.words, values, repr(listed.name))
     notes = [note for note in lexicon.notes if note != entries.NO_FREQUENCIES]
     notes += [f"In {listed.name!r}: {note}" for note in listed.notes]

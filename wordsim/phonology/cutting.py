@@ -15,8 +15,10 @@ Cutter = Callable[[str], str]
 
 # Greek, Cyrillic and other signs that are typed for the IPA's.
 LOOKALIKES = str.maketrans("g:εαγιφϕǝәзӕ∫⁀’", "ɡːɛɑɣɪɸɸəəɜæʃ\u0361'")
-_NO_EJECTIVE = re.compile("(?<![ptkqcsʃfθxɬχʈʂɕ])['’]")
-_LOOSE = re.compile(f"(?<![^\t])[ːˑ'{JOINER}\u0300-\u036f](?![^\t])")
+# An apostrophe that follows no voiceless consonant.
+_NO_EJECTIVE = re.compile("['’](?<![ptkqcsʃfθxɬχʈʂɕ]['’])")
+# A length mark or a diacritic that was cut off by itself.
+_LOOSE = re.compile(f"\t([ːˑ'{JOINER}\u0300-\u036f])\t")
 _ARPABET_SPELLINGS = {
     **{symbol: symbol for symbol in ARPABET},
     **{vowel + digit: f"{mark}\t{vowel}" for vowel in ARPABET_VOWELS for digit, mark in STRESS_MARKS.items()},
@@ -85,11 +87,14 @@ class _Alphabet:
         letter = "|".join([*map(re.escape, declared), self.notation.letter])
         self.phoneme_or_mark = re.compile(rf"[{marks}]|(?:{letter}){self.notation.following}|\S")
         self.between_marks = re.compile(f"[{marks}]|[^{marks}]+")
-        self.stray = re.compile(f"(?![{marks}{re.escape(''.join(declared))}]){self.notation.stray}")
+        signs = set(self._normal(" ".join(set(whole)))).difference(self.notation.marks, *declared)
+        self.strays = {sign for sign in signs if re.match(self.notation.stray, sign) and not sign.isspace()}
         self.kept, self.cut = (cache(partial(self._token, keep=keep)) for keep in (True, False))
 
     def marked(self, text: str) -> str:
         tokens = text.split()
+        if len(tokens) == 1 and not (self.separated or self.spaced_symbols):
+            return self._token(tokens[0], keep=False)
         keep = self.separated or (self.may_be_spaced and bool(tokens) and self._were_spaced(tokens))
         return " ".join(map(self.kept if keep else self.cut, tokens))
 
@@ -107,7 +112,9 @@ class _Alphabet:
         """A token's consonants and vowels, as in "cvc"."""
         sounds = (part for part in self.phoneme_or_mark.findall(self._normal(token)) if part[0].isalpha())
         return "".join(
-            "cv"[self.notation.is_vowel(sound)] for sound in sounds if sound not in self.notation.marks
+            "v" if self.notation.is_vowel(sound) else "c"
+            for sound in sounds
+            if sound not in self.notation.marks
         )
 
     def _normal(self, token: str) -> str:
@@ -116,11 +123,14 @@ class _Alphabet:
     def _token(self, token: str, keep: bool) -> str:
         text = self._normal(token)
         if self.apostrophe_is_stress:
+            # At the end of a spaced symbol, as in t', it is still an ejective's.
             text = re.sub("'(?!$)|^'" if keep else "'", "ˈ", text)
         # Whatever letters the user has spaced are their own affair.
-        for sign in (sign for sign in self.stray.findall(text) if not (keep and sign.isalpha())):
+        if self.strays and (
+            strays := [sign for sign in text if sign in self.strays and not (keep and sign.isalpha())]
+        ):
             raise UnreadableError(
-                f"has {sign!r}, which is no sign of {self.notation.description}. "
+                f"has {strays[0]!r}, which is no sign of {self.notation.description}. "
                 "Correct it, or name another notation with notation=",
                 options=["notation"],
             )
@@ -132,6 +142,6 @@ class _Alphabet:
         marked = "\t".join(map(self.notation.marks.get, parts, parts))
         if not self.is_ipa:
             return marked
-        if loose := _LOOSE.search(marked):
-            raise UnreadableError(f"has {loose[0]!r} with no letter to belong to. Correct it")
+        if loose := _LOOSE.search(f"\t{marked}\t"):
+            raise UnreadableError(f"has {loose[1]!r} with no letter to belong to. Correct it")
         return unicodedata.normalize("NFC", marked.replace(JOINER, ""))

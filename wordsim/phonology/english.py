@@ -2,10 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
 from functools import cache
 
-from wordsim.phonology.detection import detect
 from wordsim.phonology.notation import (
     ARPABET_IPA,
     BREAK,
@@ -52,33 +50,13 @@ _DETAIL = "[ʰʷʲˠˑ'ʼ\u0300-\u0328\u032a-\u036f]"
 _MARK = f"[{''.join(MARKS)}]"
 
 
-def english_notation(texts: Sequence[str]) -> str:
-    """The notation of a column that is known to be English. It stays open where the signs leave it so."""
-    if (found := detect(texts)) not in WITHOUT_ALPHABET:
-        return found
-    joined = "\n".join(texts)
-    if re.search(r"\b[AEIOU][AEHOWYR][012]?\b", joined) and " " in joined:
-        return "arpabet"
-    if not re.search(r"[^a-z\s/\[\]]", joined):
-        return "ipa" if re.search(r"[ /\[]", joined) else found
-    if re.search("[#$_J124-9]", joined) and not re.search("[aeoAO]", joined):
-        return "disc"
-    return (
-        "sampa"
-        if re.search("[aeoAO`=:]|(?<!\\S)(tS|dZ|@U|[IEU]@)(?!\\S)", joined)
-        else (found if re.search("tS|dZ|@U|[IEU]@", joined) else "disc")
-    )
-
-
 def to_arpabet(readings: Readings) -> Readings:
     """Convert marked readings. Stress marks keep their places, so they pass to ARPAbet's vowels."""
     name = readings.notation
+    if name == "arpabet":
+        return readings
     if name not in ENGLISH:
-        return (
-            readings
-            if name == "arpabet"
-            else readings.changed(lambda text: _undecided(text, name), "arpabet")
-        )
+        return readings.changed(lambda marked: _undecided(marked, name), "arpabet")
     readings = readings.changed(lambda marked: _broad(marked, name), name)
     table, whole = dict(ENGLISH[name]), "\n".join(readings.marked)
     # British sources write the vowel of BED as e, and American ones that of BAY.
@@ -136,7 +114,8 @@ def _pattern(name: str, whole_symbols: frozenset[str]) -> re.Pattern[str]:
     }
     options = []
     for symbol in sorted(table, key=len, reverse=True):
-        parted = is_vowel(symbol[0]) not in joined or symbol[1:2] in ("ə", "@")
+        ends_in_schwa = symbol[1:2] in ("ə", "@")
+        parted = ends_in_schwa or is_vowel(symbol[0]) not in joined
         gap = rf"\s?(?:{UNSTRESSED}\t)?" if parted else r"\t?"
         # CMUdict's ER even spans the edge of a syllable.
         before_r = rf"(?:\s|[{BREAK}{PRIMARY}{SECONDARY}])*"
@@ -144,8 +123,10 @@ def _pattern(name: str, whole_symbols: frozenset[str]) -> re.Pattern[str]:
             (before_r if sign in "ɹrR" else gap) + re.escape(sign) for sign in symbol[1:]
         )
         if symbol[1:] in ("ə", "@"):
+            # In RADIO, the schwa starts the next diphthong.
             option += r"(?!\s?[ʊU])"
         if symbol in ("ij", "uw"):
+            # Before a vowel, a glide that is written apart is a consonant.
             option = rf"{symbol}|{option}(?!\s*{_MARK}?\s*[aeiouæɑɒɔəɚɛɜɝɪʊʌ])"
         options.append(option)
     return re.compile("|".join([*options, r"\S"]))

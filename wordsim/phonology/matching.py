@@ -8,7 +8,7 @@ from operator import add
 
 from wordsim.phonology import english
 from wordsim.phonology.cutting import only_split
-from wordsim.phonology.detection import detect, inventory_notation
+from wordsim.phonology.detection import detect, english_notation, inventory_notation
 from wordsim.phonology.notation import MARKS, NON_SYLLABIC, TIES, WIDER_ARPABET, is_arpabet
 from wordsim.phonology.readings import Readings, UnreadableError
 
@@ -20,7 +20,7 @@ _USUAL_MARKS = frozenset("ˈˌ'\"%.‿-")
 def notation_chooser(known: frozenset[str], notation: str | None) -> Callable[[Sequence[str]], str]:
     """What tells the notation of items for a model with this inventory, which is in `notation`."""
     if is_arpabet(known):
-        return english.english_notation
+        return english_notation
     own = notation or ("ipa" if inventory_notation(sorted(known)) == "ipa" else "spaced")
     return lambda texts: "arpabet" if " " in "".join(texts) and detect(texts) == "arpabet" else own
 
@@ -57,9 +57,12 @@ class _Inventory:
     def written(self, marked: str) -> str:
         # A glide that the inventory lacks may be the second half of one of its diphthongs.
         if NON_SYLLABIC in marked:
-            marked = re.sub(rf" (?=(\S+{NON_SYLLABIC}))", lambda gap: " \t"[gap[1] not in self.known], marked)
+            marked = re.sub(rf" (?=(\S+{NON_SYLLABIC}))", self._gap_before, marked)
         pieces = marked.split(" ")
         return " ".join([self.piece(piece, len(pieces) == 1 or "\t" in piece) for piece in pieces])
+
+    def _gap_before(self, glide: re.Match[str]) -> str:
+        return " " if glide[1] in self.known else "\t"
 
     def _symbol(self, text: str) -> str | None:
         return text if text in self.known else self.symbols.get(self.plain(text))

@@ -174,8 +174,3 @@ def is_arpabet(symbols: Iterable[str]) -> bool:
         or (symbol[-1] in "012" and symbol[:-1] in ARPABET_VOWELS)
         for symbol in symbols
     )
-
-
-def has_ipa_letters(text: str) -> bool:
-    """Whether text has a sign that the IPA has and the one-character codes lack."""
-    return not text.isascii() and re.search("[æðøŋœθβχεçᵐⁿᵑ\u200d\u0250-\u036f]", text) is not None

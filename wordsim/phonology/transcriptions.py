@@ -14,6 +14,17 @@ from wordsim.phonology.readings import Readings, UnreadableError, symbols_in
 _NO_PHONEME = "".join(MARKS) + " \t"
 # With its diacritics and its space, a phoneme may take several characters.
 _LONGEST_CELL = 5 * limits.WORD_LENGTH
+_LONGEST_SYMBOL = 8
+_QUOTED = r"""(?:'[^']+'|"[^"]+")"""
+# ['a', 'b'], ("a", "b") or c("a", "b"), perhaps nested.
+_PRINTED_LIST = re.compile(rf"c?[\[(]+ *{_QUOTED}(?:[\[\](), ]+{_QUOTED})*[\]), ]+")
+_NEXT_LIST = r"[\])],? *[\[(]"
+_OPTIONAL_SOUND = re.compile(r"\(([^\s()]{1,2})\)")
+_BRACKETED = re.compile(r"^/(.+)/$|^\[(.+)\]$")
+# As in "ˈiːðə, ˈaɪ-", where a hyphen stands for the rest.
+_ABRIDGED = re.compile(r"[,;~] *-|- *[,;~]")
+# Bars, slashes and bare commas may part syllables too, but these only ever part readings.
+_SURELY_SEVERAL = re.compile(r"[;~]|,[ /\[]| or ")
 
 
 def parse(
@@ -24,7 +35,7 @@ def parse(
     choose: Callable[[Sequence[str]], str] = detect,
 ) -> Readings:
     """Read a column. Without a `notation`, `choose` gives one. A blank cell has no reading."""
-    texts = [_from_list(text) if text[-1:] in ("]", ")") else text for text in texts]
+    texts = [_from_list(text) if text.endswith(("]", ")")) else text for text in texts]
     if separator:
         texts = [text.replace(separator, " ") for text in texts]
     found = Readings(notation or choose(texts))
@@ -55,12 +66,9 @@ def parse(
 
 def _stand_as_they_are(texts: Sequence[str], cut: Cutter) -> bool:
     """Whether cells are marked readings already, as most spaced ones without stress are."""
-    whole = " ".join(filter(None, texts))
-    tokens = set(whole.split(" "))
+    tokens = set(" ".join(filter(None, texts)).split(" "))
     with suppress(UnreadableError):
-        return len(tokens) < 2000 and all(
-            token and len(token) < 9 and cut(token) == token for token in tokens
-        )
+        return all(0 < len(token) <= _LONGEST_SYMBOL and cut(token) == token for token in tokens)
     return False
 
 
@@ -68,29 +76,26 @@ def _alternatives(text: str, rules: Notation, cut: Cutter) -> list[str]:
     """The marked readings in a cell that may hold several, or brackets."""
     if re.match(rules.stray, "("):
         # A sound in parentheses may be left out, and is kept.
-        text = re.sub(r"\(([^\s()]{1,2})\)", r"\1", text)
-    parts = (
-        re.sub(r"^/(.+)/$|^\[(.+)\]$", r"\1\2", part.strip())
-        for part in re.split(rules.between_readings, text)
-    )
+        text = _OPTIONAL_SOUND.sub(r"\1", text)
+    parts = (_BRACKETED.sub(r"\1\2", part.strip()) for part in re.split(rules.between_readings, text))
     found = [marked for marked in map(cut, parts) if marked.strip(_NO_PHONEME)]
     if len(found) < 2:
         return found
     first, *others = readings = list(map(symbols_in, found))
-    partial = len({any(map(rules.is_vowel, symbols)) for symbols in readings}) > 1
-    partial = partial or re.search(r"[,;~] *-|- *[,;~]", text) is not None
-    # Bars, slashes and bare commas part syllables too, so what they part must be alike.
-    alike = re.search(r"[;~]|,[ /\[]| or ", text) or all(
-        other[0] == first[0] or other[-1] == first[-1] or 2 * len({*other} & {*first}) > len({*first})
-        for other in others
-    )
-    if partial or not alike:
+    some_lack_vowels = len({any(map(rules.is_vowel, symbols)) for symbols in readings}) > 1
+    are_several = _SURELY_SEVERAL.search(text) or all(_are_alike(first, other) for other in others)
+    if some_lack_vowels or _ABRIDGED.search(text) or not are_several:
         raise UnreadableError(
             "may hold several pronunciations, or the parts of one. Write each pronunciation whole, "
             "with commas between them, or name the sign that parts phonemes with separator=",
             options=["separator"],
         )
     return found
+
+
+def _are_alike(one: list[str], other: list[str]) -> bool:
+    """Whether two readings share an end or most phonemes, as those of one word do."""
+    return one[0] == other[0] or one[-1] == other[-1] or 2 * len({*one} & {*other}) > len({*one})
 
 
 def _divider(texts: Sequence[str], rules: Notation) -> str | None:
@@ -107,9 +112,8 @@ def _divider(texts: Sequence[str], rules: Notation) -> str | None:
 
 def _from_list(text: str) -> str:
     """A list as Python, R or JSON prints it becomes spaced phonemes, and a list of lists several readings."""
-    quoted = r"""(?:'[^']+'|"[^"]+")"""
-    if not re.fullmatch(rf"c?[\[(]+ *{quoted}(?:[\[\](), ]+{quoted})*[\]), ]+", text):
+    if not _PRINTED_LIST.fullmatch(text):
         return text
-    parts = re.findall(rf"{quoted}|[\])],? *[\[(]", text)
+    parts = re.findall(f"{_QUOTED}|{_NEXT_LIST}", text)
     readings = any(" " in part for part in parts if part[0] in "'\"")
     return (", " if readings else " ").join(part[1:-1] if part[0] in "'\"" else "," for part in parts)

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Hashable, Iterable
 from functools import lru_cache
+from itertools import repeat
 
 import numpy as np
 import pandas as pd
@@ -44,9 +45,8 @@ def sample(frame: pd.DataFrame, column: Hashable, size: int = 200) -> list[str]:
 def named(frame: pd.DataFrame, column: Hashable) -> Hashable:
     """The column that the user asked for: by its name, in any case, or by its number from 1."""
     labels: list[Hashable] = list(frame.columns)
-    if len(exact := [label for label in labels if str(label) == str(column)]) == 1 and (
-        isinstance(column, str) or column in labels
-    ):
+    exact = [label for label in labels if str(label) == str(column)]
+    if len(exact) == 1 and (isinstance(column, str) or column in labels):
         return exact[0]
     found = None if isinstance(column, int) else find(frame, [key(str(column))])
     if found is not None:
@@ -66,10 +66,10 @@ def texts(frame: pd.DataFrame, column: Hashable) -> list[str]:
     if set(map(type, values)) - {str}:
         values = [_text(frame, column, row, value) for row, value in enumerate(values)]
     joined = "".join(values)
+    if any(sign in joined for sign in "\u200b\ufeff\xa0"):
+        values = [value.replace("\u200b", "").replace("\ufeff", "").replace("\xa0", " ") for value in values]
     if not joined.isascii():
-        if "\u200b" in joined or "\ufeff" in joined:
-            values = [value.replace("\u200b", "").replace("\ufeff", "") for value in values]
-        values = [unicodedata.normalize("NFC", value.replace("\xa0", " ")) for value in values]
+        values = list(map(unicodedata.normalize, repeat("NFC"), values))
     return list(map(str.strip, values))
 
 

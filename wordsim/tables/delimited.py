@@ -14,6 +14,8 @@ LONGEST_LINE = 1_000_000
 DELIMITERS = "\t;,|"
 # CMUdict's comments, and the fences of text that was copied from a chat or a web page.
 NO_ROW = re.compile(r"(?m)^(?:;;;(?: .*|[#;]*)|```\w*)$")
+# An apostrophe that ends no word, before the first sign of a formula.
+ESCAPED_FORMULA = re.compile(r"'(?<!\w')\s*[=+\-@\t]")
 EXCEL_HINT = re.compile(r'"?sep=(.)"?', re.IGNORECASE)
 
 
@@ -38,7 +40,7 @@ def text_rows(text: str, source: str, delimiter: str | None, skipped: int, vocab
         rows = _quoted_rows(lines, delimiter or "\t")
     else:
         rows = non_empty([line.split(delimiter or "\n") for line in lines])
-    if re.search(r"'\s*[=+\-@\t]", text):
+    if ESCAPED_FORMULA.search(text):
         rows.cells = [list(map(_unescaped, row)) for row in rows.cells]
     rows.delimiter = delimiter or " "
     return rows

@@ -70,9 +70,7 @@ def _fit_to_header(rows: Rows, labels: list[str], source: str, vocabulary: Vocab
         _refuse_long(rows, source, shifted, f"the {len(labels)} of the header")
     for row in long.values():
         row[last:] = [str(rows.delimiter).join(row[last:])]
-    warn(
-        f"{columns.on_lines(source, list(long))}: the cells past the header's end were kept in its last column"
-    )
+    warn(f"{columns.on_lines(source, list(long))}: cells past the header's end were kept in its last column")
 
 
 def _fit_to_each_other(rows: Rows, source: str) -> None:

@@ -12,10 +12,8 @@ from typing import NoReturn
 from wordsim.errors import InputError, listing
 from wordsim.tables import columns
 from wordsim.tables.numerals import is_number
-from wordsim.tables.rows import TOP, Rows, Vocabulary
+from wordsim.tables.rows import COMMENT, TOP, Rows, Vocabulary
 
-# A word may start with #, so a comment needs a space and some text.
-COMMENT = re.compile(r"#+( .*[A-Za-z]{3}.*)?")
 LONGEST_DOUBTFUL_TITLE = 3
 
 

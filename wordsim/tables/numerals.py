@@ -72,10 +72,10 @@ def parse(
         if decimal is None:
             doubtful = next(text for text in fitting["."] if "," in text or "." in text)
             low, high = sorted(float(doubtful.translate(table)) for table in PLAIN.values())
+            where = columns.place(frame, int(np.argmax(codes == texts.index(doubtful))))
             raise InputError(
-                f"{columns.place(frame, int(np.argmax(codes == texts.index(doubtful))))}: {doubtful!r} in the "
-                f"column {column!r} may be {low:g} or {high:g}. Give the decimal mark as decimal='.' or "
-                "decimal=','",
+                f"{where}: {doubtful!r} in the column {column!r} may be {low:g} or {high:g}. "
+                "Give the decimal mark as decimal='.' or decimal=','",
                 options=["decimal"],
             )
     mark = decimal or max(fitting, key=lambda mark: len(fitting[mark]))
@@ -86,7 +86,7 @@ def parse(
 
 
 def _likely_mark(texts: list[str], whole: bool, semicolons: bool) -> str | None:
-    """The decimal mark of numbers that can all be read with either, such as 1,250, unless it must be asked."""
+    """The decimal mark of numbers that can all be read with either, such as 1,250, if anything tells."""
     commas, points = (sum(mark in text for text in texts) for mark in ",.")
     if not points:
         return "." if whole or not commas else None

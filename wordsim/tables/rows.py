@@ -1,7 +1,9 @@
 """What the readers of each kind of file hand on: rows of cells, and what to look for in them."""
 
+import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
+from itertools import compress, count
 
 from wordsim._core import checks
 from wordsim.tables import columns
@@ -10,6 +12,8 @@ from wordsim.tables import columns
 TOP, SAMPLE = 50, 1000
 # A file at these limits is read within 4 GB.
 MOST_BYTES, MOST_LINES, MOST_CELLS, MOST_COLUMNS = 200_000_000, 5_000_000, 25_000_000, 16_384
+# A word may start with #, so a comment needs a space and some text.
+COMMENT = re.compile(r"#+( .*[A-Za-z]{3}.*)?")
 
 
 @dataclass(frozen=True)
@@ -43,21 +47,19 @@ class Rows:
     labels: list[str] | None = None
     implied: dict[str, object] = field(default_factory=dict)
 
-    def drop_first(self, count: int, what: str) -> None:
+    def drop_first(self, number: int, what: str) -> None:
         """Leave out rows at the top, with a note that says what they were taken for."""
-        if count:
-            first, last = self.lines[0], self.lines[count - 1]
-            self.notes.append(
-                f"Took {f'lines {first} to {last}' if count > 1 else f'line {first}'} for {what}."
-            )
-            del self.cells[:count], self.lines[:count]
+        if number:
+            first, last = self.lines[0], self.lines[number - 1]
+            lines = f"line {first}" if number == 1 else f"lines {first} to {last}"
+            self.notes.append(f"Took {lines} for {what}.")
+            del self.cells[:number], self.lines[:number]
 
 
 def non_empty(cells: list[list[str]], lines: Sequence[int] | None = None) -> Rows:
     """The rows that hold anything. Without `lines`, they are numbered from 1."""
-    kept = [row for row, text in enumerate(map("".join, cells)) if text and not text.isspace()]
-    lines = lines or range(1, len(cells) + 1)
-    return Rows(list(map(cells.__getitem__, kept)), list(map(lines.__getitem__, kept)))
+    filled = list(map(bool, map(str.strip, map("".join, cells))))
+    return Rows(list(compress(cells, filled)), list(compress(lines or count(1), filled)))
 
 
 def unquoted(cell: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from wordsim.tables import columns
 from wordsim.tables.numerals import is_number
-from wordsim.tables.rows import TOP, Rows, Vocabulary, non_empty, unquoted
+from wordsim.tables.rows import COMMENT, TOP, Rows, Vocabulary, non_empty, unquoted
 
 CELL = re.compile(r'"[^"]*"(?!\S)|\S+')
 # As in CMUdict's "nan N AE1 N # name".
@@ -59,9 +59,12 @@ def listed_rows(lines: list[str], sample: list[str], vocabulary: Vocabulary) -> 
         return None
 
     def cells(line: str) -> list[str]:
-        if line.startswith("# ") and re.search("[a-z]{3}", line):
-            return [line]
-        line = REMARK.sub("", line) if "#" in line else line
+        if "#" in line:
+            if COMMENT.fullmatch(line):
+                return [line]
+            line = REMARK.sub("", line)
+        if not (before or after):
+            return _entry(line, two_spaces)
         first, rest = _first_numbers(line, before)
         rest, last = _last_numbers(rest, after, is_header=line == sample[0])
         return first + (_entry(rest, two_spaces) if is_dictionary else [" ".join(rest.split())]) + last
