@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections.abc import Hashable, Iterable
 from functools import lru_cache
-from itertools import repeat
 
 import numpy as np
 import pandas as pd
@@ -69,7 +68,7 @@ def texts(frame: pd.DataFrame, column: Hashable) -> list[str]:
     if any(sign in joined for sign in "\u200b\ufeff\xa0"):
         values = [value.replace("\u200b", "").replace("\ufeff", "").replace("\xa0", " ") for value in values]
     if not joined.isascii():
-        values = list(map(unicodedata.normalize, repeat("NFC"), values))
+        values = [unicodedata.normalize("NFC", value) for value in values]
     return list(map(str.strip, values))
 
 

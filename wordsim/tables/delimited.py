@@ -62,12 +62,12 @@ def _delimiter(sample: list[str], vocabulary: Vocabulary) -> str | None:
 
     if names_parted_by(best := max(DELIMITERS, key=names_parted_by)):
         return best
+    if spaced.has_header(sample, vocabulary):
+        return " "
     # Rows may stop short of their header.
     for sign in DELIMITERS:
         if sample and sign in sample[0] and vocabulary.places(sample[0].split(sign)):
             return sign
-    if spaced.has_header(sample, vocabulary):
-        return " "
     # The commas of "the 1,250" are part of its numbers.
     if all(re.fullmatch(r"[^\W\d]+ +\d[\d,.]*", line) for line in sample):
         return None

@@ -97,8 +97,13 @@ class _Top:
             return True
         if self._has_number(row) or not self._follows_gap(header):
             return False
-        is_heading = " " in self.cells[row][0] or len(self.names[row]) == self.sizes[row]
-        return is_heading or len(self.names[header]) > 1
+        return self._is_heading(row) or len(self.names[header]) > 1
+
+    def _is_heading(self, row: int) -> bool:
+        """Whether a line has several words, only known names, or a capital that the entries lack."""
+        first = self.cells[row][0]
+        stands_out = first.istitle() and not self.cells[-1][0].istitle()
+        return " " in first or len(self.names[row]) == self.sizes[row] or stands_out
 
     def _claim(self, row: int) -> tuple[int, int, bool]:
         """Of two rows that could be the header, it is the one with more names, or else the longer."""
@@ -107,11 +112,12 @@ class _Top:
 
     def _rivals(self, row: int, header: int) -> bool:
         """Whether the next row may be the true header, as below "Stimuli, Experiment 2"."""
-        if row != header + 1 or self.names[header][0] not in self.names[row]:
+        if row != header + 1 or self._kind(row) != Kind.HEADER:
             return False
-        is_numbered = bool(re.search(r"[a-z] \d+$", self._text(header)))
-        has_more_names = len(self.names[row]) > len(self.names[header])
-        return self._kind(row) == Kind.HEADER and (is_numbered or has_more_names)
+        if self.names[header][0] in self.names[row] and len(self.names[row]) > len(self.names[header]):
+            return True
+        is_numbered = any(re.search(r"[a-z] \d+$", cell) for cell in self.cells[header])
+        return is_numbered or (self.sizes[header] == 1 and self._reads_like_title(header))
 
     def _may_have_title(self, row: int) -> bool:
         """Whether names may be a header, though the lines above them could be entries."""
@@ -159,9 +165,9 @@ class _Top:
         return any(map(is_number, self.cells[row]))
 
     def _reads_like_title(self, row: int) -> bool:
-        """Whether a line starts with a capital or has several words."""
+        """Whether a line starts with a capital or has several words, and is no transcription."""
         first = self.cells[row][0]
-        return first.istitle() or " " in first
+        return (first.istitle() or " " in first) and not self._has_transcription(row)
 
     def _follows_gap(self, row: int) -> bool:
         """Whether an empty line stands above a row, in a file that is not double-spaced."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from statistics import median_low
 
 from wordsim.tables import columns
 from wordsim.tables.numerals import is_number
@@ -17,10 +18,12 @@ def has_header(sample: list[str], vocabulary: Vocabulary) -> bool:
     """Whether spaces part the names of a header. A title such as "word list" has one name too."""
     rows = [CELL.findall(line) for line in sample]
     for number, row in enumerate(rows[:TOP]):
-        names, widths = len(vocabulary.places(row)), set(map(len, rows[number:]))
-        if names > 1 and (2 * names > len(row) or len(row) == min(widths)):
+        names, widths = len(vocabulary.places(row)), list(map(len, rows[number:]))
+        is_mostly_names = names > 1 and 2 * names > len(row)
+        if is_mostly_names and len(row) <= median_low(widths):
             return True
-        if names and number == 0 and len(row) > 1 and len(rows) > 1 and widths == {len(row)}:
+        is_even = len(widths) > 1 and len(row) == min(widths) > 1
+        if is_even and (names > 1 or (names and number == 0 and len(row) == max(widths))):
             return True
     return False
 
@@ -28,7 +31,7 @@ def has_header(sample: list[str], vocabulary: Vocabulary) -> bool:
 def aligned_rows(lines: list[str], vocabulary: Vocabulary) -> Rows:
     """Columns as R writes them or as people align them. Cells that are too many are a word's phonemes."""
     rows = non_empty(list(map(CELL.findall, lines)))
-    header = max(rows.cells[:TOP], key=lambda row: len(vocabulary.places(row)), default=[])
+    header = max(rows.cells[:TOP], key=lambda row: (len(vocabulary.places(row)), -len(row)), default=[])
     spaced = [place for place, name in enumerate(header) if columns.key(name) in vocabulary.spaced_names]
     for row in rows.cells:
         if spaced and len(row) > len(header) and not row[0].startswith('"'):
