@@ -16,7 +16,7 @@ from wordsim.lexicons.bodies import VOWEL_LETTERS
 
 Form = Sequence[str]
 
-COLUMNS = {"phonemes": "phonemes", "letters": "word"}
+FORM_COLUMNS = {"phonemes": "phonemes", "letters": "word"}
 
 
 def as_text(forms: Sequence[Form], form: str) -> Any:
@@ -25,12 +25,12 @@ def as_text(forms: Sequence[Form], form: str) -> Any:
 
 
 def as_column(forms: Sequence[Form], form: str) -> dict[str, Any]:
-    return {COLUMNS[form]: as_text(forms, form)}
+    return {FORM_COLUMNS[form]: as_text(forms, form)}
 
 
 def lexicon_of(words: Items, form: str) -> Lexicon:
     """`words` as a lexicon that has this form. A list of strings holds the form itself."""
-    lexicon = as_lexicon(words, COLUMNS[checks.choice("form", form, COLUMNS)])
+    lexicon = as_lexicon(words, FORM_COLUMNS[checks.choice("form", form, FORM_COLUMNS)])
     if form == "phonemes" and lexicon.phonemes is None:
         raise InputError(
             f"the lexicon {lexicon.name!r} has no pronunciations. Give it a column 'phonemes', "

@@ -23,7 +23,7 @@ from wordsim.phonotactics import steps
 from wordsim.phonotactics.forms import Form
 from wordsim.phonotactics.real_words import RealWords
 
-# Beginnings tried for each pseudoword found, after which the request is given up.
+# Beginnings tried for each pseudoword found, after which the search is given up.
 PATIENCE = 300_000
 # Activations held at once.
 BATCH_VALUES = 60_000
@@ -52,7 +52,7 @@ class Source:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Request:
+class Quota:
     count: int
     seed: int
     shortest: int
@@ -76,42 +76,42 @@ class _Beginnings:
     context_rows: Ints
 
 
-def generate(source: Source, request: Request) -> tuple[list[Form], dict[str, NDArray[Any]]]:
+def generate(source: Source, quota: Quota) -> tuple[list[Form], dict[str, NDArray[Any]]]:
     """Return new forms and their scores. Leaving the others out keeps the model's own odds among them."""
     forms: list[Form] = []
     parts = []
-    searched, horizon = -1.0, 2.0 * request.count + 16
+    searched, horizon = -1.0, 2.0 * quota.count + 16
     while True:
-        search = _Search(source, request, horizon)
+        search = _Search(source, quota, horizon)
         drawn = search.strings_after(searched)
         drawn_forms = source.decode(drawn)
         new = np.flatnonzero([form not in source.real_words for form in drawn_forms])
         scores = {"length": steps.lengths(drawn)[new], **source.scores(steps.take(drawn, new))}
         found = scores["log_probability"]
-        within = (found >= request.least_log_probability) & (found <= request.most_log_probability)
-        kept = np.flatnonzero(within)[: request.count - len(forms)]
+        within = (found >= quota.least_log_probability) & (found <= quota.most_log_probability)
+        kept = np.flatnonzero(within)[: quota.count - len(forms)]
         forms += map(drawn_forms.__getitem__, new[kept].tolist())
         parts.append({name: values[kept] for name, values in scores.items()})
-        if len(forms) == request.count:
+        if len(forms) == quota.count:
             return forms, {name: np.concatenate([part[name] for part in parts]) for name in scores}
         if search.next_time > 1 / TINY or search.tried > PATIENCE * (len(forms) + 1):
             why = "the model allows no more" if search.next_time > 1 / TINY else "more are too rarely drawn"
             raise InputError(
-                f"found only {len(forms):,} of {request.count:,} pseudowords: {why}. Ask for fewer, widen "
+                f"found only {len(forms):,} of {quota.count:,} pseudowords: {why}. Ask for fewer, widen "
                 "the bounds on length and log probability, or raise temperature to reach improbable forms"
             )
         # New strings come ever more slowly, so time has to grow faster than the number wanted.
-        growth = min(max((request.count / (len(forms) + 1)) ** 2, 2), 6)
+        growth = min(max((quota.count / (len(forms) + 1)) ** 2, 2), 6)
         searched, horizon = horizon, max(horizon * growth, search.next_time)
 
 
 class _Search:
     """Finds the strings that are first drawn up to the time `horizon`."""
 
-    def __init__(self, source: Source, request: Request, horizon: float) -> None:
-        self.source, self.request, self.horizon = source, request, horizon
+    def __init__(self, source: Source, quota: Quota, horizon: float) -> None:
+        self.source, self.quota, self.horizon = source, quota, horizon
         self.tried, self.next_time = 0, np.inf
-        random = stream(request.seed, "pseudowords")
+        random = stream(quota.seed, "pseudowords")
         self.symbol_keys = random.randint(2**64, size=len(source.inventory) + 1, dtype=np.uint64)
 
     def strings_after(self, start: float) -> Sequences:
@@ -141,13 +141,13 @@ class _Search:
 
     def _successors(self, beginnings: _Beginnings) -> tuple[Doubles, Iterator[_Beginnings]]:
         """When each beginning first ends there, and those one symbol longer that come by the horizon."""
-        request, length = self.request, beginnings.codes.shape[1] - 1
+        quota, length = self.quota, beginnings.codes.shape[1] - 1
         self.tried += len(beginnings.keys)
         earlier = None if beginnings.contexts is None else beginnings.contexts[beginnings.context_rows]
         contexts, activations = self.source.step(earlier, beginnings.codes[:, -1])
         shares = probabilities = _shares(activations.astype(np.float64))
-        if request.temperature != 1:
-            shares = _shares((shares / shares.max(axis=1, keepdims=True)) ** (1 / request.temperature))
+        if quota.temperature != 1:
+            shares = _shares((shares / shares.max(axis=1, keepdims=True)) ** (1 / quota.temperature))
 
         # A string's luck depends on the seed and on itself, so a longer search finds the same times again.
         keys = hash_array((beginnings.keys[:, None] + self.symbol_keys).ravel()).reshape(shares.shape)
@@ -158,11 +158,11 @@ class _Search:
             times = beginnings.times[:, None] + waits / beginnings.rates[:, None]
 
         with np.errstate(over="ignore"):
-            least = np.exp(request.least_log_probability - ROUNDING - beginnings.log_probabilities)
-            most = np.exp(request.most_log_probability + ROUNDING - beginnings.log_probabilities)
+            least = np.exp(quota.least_log_probability - ROUNDING - beginnings.log_probabilities)
+            most = np.exp(quota.most_log_probability + ROUNDING - beginnings.log_probabilities)
         wanted = probabilities >= least[:, None]
-        wanted[:, 0] &= (probabilities[:, 0] <= most) & (length >= request.shortest)
-        wanted[:, 1:] &= length < request.longest
+        wanted[:, 0] &= (probabilities[:, 0] <= most) & (length >= quota.shortest)
+        wanted[:, 1:] &= length < quota.longest
         times[~wanted] = np.inf
         late = times > self.horizon
         self.next_time = min(self.next_time, np.where(late, times, np.inf).min())

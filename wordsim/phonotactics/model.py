@@ -25,7 +25,7 @@ from wordsim.phonotactics.average import AveragedModel
 from wordsim.phonotactics.features import FeatureSource, as_parameter, input_patterns
 from wordsim.phonotactics.predictor import Predictor, bits
 from wordsim.phonotactics.rivals import fitted_baselines
-from wordsim.phonotactics.training import DEFAULTS, Task, Training, output_bias_shift, suited
+from wordsim.phonotactics.training import DEFAULTS, Training, Workload, output_bias_shift, suited
 from wordsim.phonotactics.weighting import check_weighting, presentations, suited_weighting, weighting_notes
 
 
@@ -186,22 +186,22 @@ class PhonotacticModel(Predictor, Learner[SequenceNetwork]):
         if self.weighting is None and self.output != "logistic":
             weighting = suited_weighting(lexicon, self.form, weighting)
         trials = int(presentations(lexicon, lexicon, weighting, self.max_presentations).sum())
-        task = Task(
+        workload = Workload(
             symbols=len(inventory) + 1,
             mean_steps=float(lexicon.coded(self.form).lengths.mean()) + 1,
             trials=trials,
             words=trials if weighting == "linear" else len(lexicon),
         )
-        self._training = self._over(replace(suited(self.output, usual.hidden, task), weighting=weighting))
+        self._training = self._over(replace(suited(self.output, usual.hidden, workload), weighting=weighting))
         network = self._network_class(
-            task.symbols,
+            workload.symbols,
             features=None if self.features is None else input_patterns(self.features, inventory),
             rate=self._training.rate,
             init_range=self.init_range,
             seed=self.seed,
             **self._network_settings(),
         )
-        network.output_bias[...] += output_bias_shift(self.output, usual.hidden, task)
+        network.output_bias[...] += output_bias_shift(self.output, usual.hidden, workload)
         return network
 
     @property

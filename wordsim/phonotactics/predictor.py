@@ -196,7 +196,7 @@ class Predictor(Scorer):
             low = checks.number("min_log_probability", min_log_probability, high=0)
         if max_log_probability is not None:
             high = checks.number("max_log_probability", max_log_probability, low)
-        request = generation.Request(
+        quota = generation.Quota(
             count=checks.whole("count", count, 0, limits.ROWS),
             seed=checks.whole("seed", self.seed if seed is None else seed),
             shortest=min_length,
@@ -205,7 +205,7 @@ class Predictor(Scorer):
             most_log_probability=high,
             temperature=checks.number("temperature", temperature, 0.05, 100),
         )
-        forms, scores = generation.generate(self._source(exclude), request)
+        forms, scores = generation.generate(self._source(exclude), quota)
         return pd.DataFrame(as_column(forms, self.form) | scores)
 
     @verb(Gives.JOINT)

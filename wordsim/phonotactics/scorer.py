@@ -13,7 +13,7 @@ from wordsim.lexicons import FORMS, Items, Lexicon, ResolvedItems
 from wordsim.models import Gives, WordModel, verb
 from wordsim.networks import Sequences
 from wordsim.phonotactics import steps
-from wordsim.phonotactics.forms import COLUMNS, given_symbols, lexicon_of
+from wordsim.phonotactics.forms import FORM_COLUMNS, given_symbols, lexicon_of
 
 
 class Scorer(WordModel):
@@ -40,7 +40,7 @@ class Scorer(WordModel):
 
     @property
     def listed_as(self) -> str:
-        return COLUMNS[self.form]
+        return FORM_COLUMNS[self.form]
 
     @property
     def inventory_(self) -> tuple[str, ...]:

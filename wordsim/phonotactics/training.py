@@ -33,7 +33,7 @@ class Training:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Task:
+class Workload:
     """What there is to learn. A word takes one step more than it has symbols."""
 
     symbols: int
@@ -55,36 +55,38 @@ USUAL_STEPS, USUAL_SYMBOLS, USUAL_HIDDEN, USUAL_LOAD = 10, 64, 100, 16_000
 FEWEST_TRIALS = 500
 
 
-def suited(output: str, hidden: int, task: Task) -> Training:
+def suited(output: str, hidden: int, workload: Workload) -> Training:
     """The defaults for this task."""
     usual = replace(DEFAULTS[output], hidden=hidden)
-    return _suited_gated(usual, task) if output == "gated" else _suited_simple(usual, output, task)
+    return _suited_gated(usual, workload) if output == "gated" else _suited_simple(usual, output, workload)
 
 
-def output_bias_shift(output: str, hidden: int, task: Task) -> float:
+def output_bias_shift(output: str, hidden: int, workload: Workload) -> float:
     """From one half, a large task's summed error would drive logistic outputs into the flat tail."""
     heavy = (
-        _outsize(task) or task.trials < FEWEST_TRIALS or task.mean_steps * task.symbols * hidden > USUAL_LOAD
+        _outsize(workload)
+        or workload.trials < FEWEST_TRIALS
+        or workload.mean_steps * workload.symbols * hidden > USUAL_LOAD
     )
-    return -round(math.log(task.symbols), 2) if output == "logistic" and heavy else 0.0
+    return -round(math.log(workload.symbols), 2) if output == "logistic" and heavy else 0.0
 
 
-def _suited_gated(usual: Training, task: Task) -> Training:
+def _suited_gated(usual: Training, workload: Workload) -> Training:
     """The more words there are, the less the network needs holding back, and the fewer epochs it needs.
 
     The laws were fitted to held-out words of nine languages, in lexicons of 500 to 100,000 words.
     Rounding keeps a seed's network the same whichever C library works them out.
     """
-    epochs = min(max(round(3200 / math.sqrt(task.trials * task.mean_steps)), 3), 40)
-    rate = usual.rate * min(max(math.sqrt(15_000 / task.trials), 0.4), 1)
+    epochs = min(max(round(3200 / math.sqrt(workload.trials * workload.mean_steps)), 3), 40)
+    rate = usual.rate * min(max(math.sqrt(15_000 / workload.trials), 0.4), 1)
     rate *= min(1, math.sqrt(DEFAULTS["gated"].hidden / usual.hidden))
     # A handful of words is there to be learned, and cannot teach a language.
-    words, restraint = max(task.words, 500), min(1, task.words / 200)
+    words, restraint = max(workload.words, 500), min(1, workload.words / 200)
     return replace(
         usual,
         epochs=epochs,
         # Long words and short lists would otherwise give too few updates.
-        batch=max(1, min(usual.batch, round(400 / task.mean_steps), task.trials // 15)),
+        batch=max(1, min(usual.batch, round(400 / workload.mean_steps), workload.trials // 15)),
         rate=round(rate, 4),
         rate_decay=round(min(1, usual.min_rate / rate) ** (1 / (epochs - 1)), 3),
         dropout=round(restraint * max(0.1, 0.5 - 0.07 * math.log(words / 500)), 2),
@@ -92,15 +94,15 @@ def _suited_gated(usual: Training, task: Task) -> Training:
     )
 
 
-def _suited_simple(usual: Training, output: str, task: Task) -> Training:
+def _suited_simple(usual: Training, output: str, workload: Workload) -> Training:
     # One update sums the gradients of a whole word.
-    rate = usual.rate * math.sqrt(min(1, USUAL_STEPS / task.mean_steps))
+    rate = usual.rate * math.sqrt(min(1, USUAL_STEPS / workload.mean_steps))
     if output == "logistic":
         excess = max(1, usual.hidden / USUAL_HIDDEN)
         rate /= excess * math.sqrt(excess)
-    decay = 0.9 if _outsize(task) or rate < usual.rate else usual.rate_decay
-    return replace(usual, rate=rate, rate_decay=round(decay ** min(1, task.trials / FEWEST_TRIALS), 4))
+    decay = 0.9 if _outsize(workload) or rate < usual.rate else usual.rate_decay
+    return replace(usual, rate=rate, rate_decay=round(decay ** min(1, workload.trials / FEWEST_TRIALS), 4))
 
 
-def _outsize(task: Task) -> bool:
-    return task.mean_steps > USUAL_STEPS or task.symbols > USUAL_SYMBOLS
+def _outsize(workload: Workload) -> bool:
+    return workload.mean_steps > USUAL_STEPS or workload.symbols > USUAL_SYMBOLS
