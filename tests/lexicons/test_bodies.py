@@ -76,6 +76,7 @@ def test_the_regularized_reading_of_an_exception_is_not_its_own():
     table = measures(ws.lexicons.english()).set_index("word")
     wanted = {"bread": "B R IY D", "most": "M AA S T", "tomb": "T AA M", "would": "W AW L D"}
     wanted |= {"night": "N AY T", "silk": "S IH L K", "scarf": "S K AA R F"}
+    wanted |= {"learn": "L IH R N", "world": "W AO R L D"}
     assert table.regularized[list(wanted)].to_dict() == wanted
     same = table.regularized == table.phonemes
     assert not same[table.word_class == "exception"].any()

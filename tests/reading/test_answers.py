@@ -57,12 +57,9 @@ def test_slots_give_no_impossible_answer_in_silence(slot_reader):
 
 def test_garbled_answers_count_as_errors(slot_reader):
     items = sheet(number="N AH M B ER", bint="B IH N T", robot="R OW B AA T")
-    with pytest.warns(ws.WordsimWarning, match="robot"):
-        assert slot_reader.errors(items).error.isin(["other", "another word"]).tolist() == [
-            True,
-            False,
-            False,
-        ]
+    with pytest.warns(ws.WordsimWarning, match="robot"), pytest.warns(ws.WordsimWarning, match="'number'"):
+        kinds = slot_reader.errors(items).error
+    assert kinds.isin(["other", "another word"]).tolist() == [True, False, False]
     with pytest.warns(ws.WordsimWarning, match="garbled: 'number'"):
         assert slot_reader.pronounce(items.word[:2].tolist(), 2).phonemes.isna().tolist() == [
             True,
@@ -111,6 +108,11 @@ def test_longer_words_are_regularised_too():
     assert parts.allow("machine", ("M", "AH", "CH", "AY", "N"))
     assert not parts.allow("machine", ("M", "AH", "K", "UW", "N"))
     assert not parts.allow("machine", ("M", "AH", "SH"))
+    # Vowel letters that are read apart, an E that is silent within a word, and a consonant before its vowel.
+    assert parts.allow("patio", ("P", "EY", "T", "IY", "OW"))
+    assert parts.allow("closeness", ("K", "L", "OW", "Z", "N", "AH", "S"))
+    assert parts.allow("culinary", ("K", "Y", "UW", "L", "AH", "N", "EH", "R", "IY"))
+    assert not parts.allow("patio", ("P", "EY", "T", "OW", "IY"))
 
 
 def test_errors_are_sorted_by_kind(slot_reader, monkeypatch):

@@ -107,6 +107,25 @@ def test_words_enter_on_time_and_their_exposures_are_counted(growing):
     assert reader.exposures(["mave"]).exposures.item() == 0
 
 
+@pytest.mark.parametrize("coding", [SLOTS, "window"])
+def test_by_default_the_last_word_gets_the_usual_training_at_the_same_rate(coding, growing):
+    usual = ws.ReadingModel(4, coding).fit(growing).epochs_
+    child = ws.ReadingModel(4, coding, entry_column="entry").fit(growing)
+    assert child.epochs_ == 40 + usual
+    assert child.score(growing).trained.all()
+    assert child.coding_.rate(0) == child.coding_.rate(child.epochs_ - 1)
+    assert child.with_parameters(equal_exposure_by=60).fit(growing).epochs_ == max(60, usual)
+
+
+def test_noise_beside_semantic_support_harms_nonwords_more_than_exceptions():
+    english = ws.lexicons.english()
+    reader = ws.ReadingModel(coding=SLOTS, semantic_support=1.0, sound_noise=0.25).fit(english)
+    exceptions = english.to_frame()[ws.lexicons.word_classes(english).word_class == "exception"]
+    with pytest.warns(UserWarning, match="garbled"):
+        nonwords = reader.errors(ws.reading.nonwords(english), accepted="analogy")
+    assert (nonwords.error == "correct").mean() < (reader.errors(exceptions).error == "correct").mean() - 0.1
+
+
 def test_late_words_can_make_up_their_exposure(growing):
     model = ws.ReadingModel(2, weighting="none", entry_column="entry", equal_exposure_by=48)
     seen = model.fit(growing, 48).exposures(growing).groupby("entry").exposures.mean()

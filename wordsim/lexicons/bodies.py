@@ -140,8 +140,19 @@ class _Counts:
         vowel = self._usual_vowels.get(spelling.vowel_context, own[:1])
         if usual := Counter({rime: count for rime, count in rimes.items() if rime[:1] == vowel}):
             return _commonest(usual)
-        codas = self.codas.get(_coda_key(spelling, vowel))
-        return vowel + (_commonest(codas) if codas else own[1:])
+        if codas := self.codas.get(_coda_key(spelling, vowel)):
+            return vowel + _commonest(codas)
+        if spelling.coda.startswith("r"):
+            # Some vowels take in the R, so that it is sounded in LEARN only once its vowel is that of EAR.
+            own_r, consonants = self._r_after(own[:1]), own[1:]
+            if consonants[: len(own_r)] == own_r:
+                return vowel + self._r_after(vowel) + consonants[len(own_r) :]
+        return vowel + own[1:]
+
+    def _r_after(self, vowel: Pronunciation) -> Pronunciation:
+        """The usual sound of a final R after this vowel."""
+        readings = self.codas.get(("r", vowel))
+        return _commonest(readings) if readings else ()
 
     def describe(
         self, word: str, spelling: Spelling, onset: Pronunciation, rime: Pronunciation, is_new: bool

@@ -1,29 +1,28 @@
 """A network that learns to turn spellings into sounds, under any of the codings."""
 
 import copy
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import KW_ONLY, dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any, Self, cast
 
 import numpy as np
 import pandas as pd
 
 from wordsim._core import checks
-from wordsim._core.arrays import Singles
 from wordsim._core.progress import Tick, progress_bar
 from wordsim._core.storage import State
-from wordsim.errors import InputError, collected_warnings, listing
+from wordsim.errors import InputError, collected_warnings
 from wordsim.lexicons import Items, Lexicon
 from wordsim.models import Gives, Learner, verb
 from wordsim.networks.network import Epoch, Network
-from wordsim.phonology import shown
 from wordsim.reading.average import AveragedReader
-from wordsim.reading.codings import CODINGS, damage, default_coding
+from wordsim.reading.codings import CODINGS, default_coding
 from wordsim.reading.codings.coding import Coding, Settings, Support, Words
 from wordsim.reading.codings.custom import DETACHED, Coder
-from wordsim.reading.reader import Reader, require_both_forms
+from wordsim.reading.inspection import InspectionVerbs
+from wordsim.reading.lesions import LesionVerbs
+from wordsim.reading.reader import require_both_forms
 from wordsim.reading.schedule import Exposures, WordSchedule
-from wordsim.reading.severity import SHARES, accuracy_by_type, word_types
 from wordsim.reading.vocabulary import Syllabus, Vocabulary
 
 # The parameters that mean the same under every coding, and that no coding needs to know.
@@ -33,7 +32,7 @@ MOST_CHECKED = 10_000
 
 
 @dataclass(eq=False)
-class ReadingModel(Reader, Learner[Network[Any]]):
+class ReadingModel(InspectionVerbs, LesionVerbs, Learner[Network[Any]]):
     """A network that learns to read aloud. A parameter left at None takes its value from the coding.
 
     Parameters
@@ -58,7 +57,8 @@ class ReadingModel(Reader, Learner[Network[Any]]):
     dropout : float, optional
         The share of the window reader's hidden units that are silent on each step of training.
     anneal : int, optional
-        The number of epochs over which the window reader's rate falls. With 0 it stays constant.
+        The number of epochs over which the window reader's rate falls. With 0 it stays constant, which is the
+        default with `entry_column`: a falling rate would itself put late words at a disadvantage.
     semantic_support : float, optional
         How hard a known word's meaning pushes the output toward its pronunciation. The standard amount is 1,
         and the default none. It brings weight decay with it. The paper's reader has none.
@@ -67,9 +67,11 @@ class ReadingModel(Reader, Learner[Network[Any]]):
         default support rises with log frequency.
     sound_noise : float, optional
         The standard deviation of noise on the sound units' activations while the reader learns, which
-        blurs what it learns from each word. 0.1 is mild and 0.5 severe.
+        blurs what it learns from each word. In onset-vowel-coda 0.1 is mild and 0.5 severe. For the window
+        reader those are 0.06 and 0.15.
     entry_column : str, optional
         A column of the lexicon with the number of epochs that are done before each word is first shown.
+        By default `fit` runs until the last word to enter has had the usual amount of training.
     equal_exposure_by : int, optional
         Show late words more often, so that after this many epochs their entry has cost them no exposure.
 
@@ -124,62 +126,6 @@ class ReadingModel(Reader, Learner[Network[Any]]):
         self._require_fitted()
         return self._coding
 
-    @verb(Gives.VALUE)
-    def encode(self, items: Items, *, pronunciations: Items | None = None) -> tuple[Any, Any]:
-        """Give the patterns that training uses.
-
-        Parameters
-        ----------
-        items, pronunciations
-            As for `score`.
-
-        Returns
-        -------
-        inputs, targets : array
-            Under a whole-word coding, a row of flags for each item. In a target the sound units come first.
-            Under the window coding, a row for each letter.
-        """
-        return self.coding_.encode(self._to_learn(items, pronunciations))
-
-    @verb(Gives.VALUE)
-    def activations(self, items: Items, layer: str = "hidden") -> Singles:
-        """Give the activations of a layer.
-
-        Parameters
-        ----------
-        items : list of str, DataFrame or Lexicon
-        layer : {"input", "hidden", "sound", "spelling"}
-            Only the paper's reader recreates the spelling. The window reader gives each item's mean over its
-            letters, or for "hidden-by-letter" and "sound-by-letter" the rows of `alignment`.
-
-        Returns
-        -------
-        array
-            One row an item.
-        """
-        return self.coding_.activations(self._without_targets(items), layer)
-
-    @verb(Gives.ITEM_ROWS)
-    def alignment(
-        self, items: Items, *, pronunciations: Items | None = None, prefix: str = ""
-    ) -> pd.DataFrame:
-        """Show which phonemes the window reader gives to each letter, and how surprising they are.
-
-        Parameters
-        ----------
-        items, pronunciations, prefix
-            As for `score`.
-
-        Returns
-        -------
-        DataFrame
-            A row for each letter of each item, with its `position`, the `letter`, the phonemes of its `chunk`
-            (empty if it is silent), their `chunk_stress`, and their `surprisal` in nats.
-        """
-        words = self._with_targets(items, pronunciations)
-        rows, columns = self.coding_.align(words)
-        return words.items.take(rows).with_results(columns, prefix).reset_index(drop=True)
-
     @verb(Gives.ITEM_ROWS)
     def exposures(self, items: Items, *, prefix: str = "") -> pd.DataFrame:
         """Count how often the reader has been shown each spelling.
@@ -198,100 +144,6 @@ class ReadingModel(Reader, Learner[Network[Any]]):
         resolved, seen = self._resolve(items), self._exposures
         counts = [None if seen is None else seen.counts.get(word, 0) for word in resolved.spellings]
         return resolved.with_results({"exposures": pd.array(counts, "Int64")}, prefix)
-
-    @verb(Gives.COPY)
-    def lesion(self, layer: str, share: float, seed: int = 1) -> Self:
-        """Make a copy that is damaged for good.
-
-        Parameters
-        ----------
-        layer : str
-            Units ("input", "hidden", "sound"), connections ("input-hidden", "hidden-sound"), or "semantics",
-            which weakens every word's semantic support.
-        share : float
-            How much of what is left is lost, from 0 to 1.
-        seed : int
-            Chooses the units or connections.
-
-        Returns
-        -------
-        ReadingModel
-        """
-        checks.choice("layer", layer, (*damage.LAYERS, "semantics"))
-        checks.number("share", share, 0, 1)
-        damaged = copy.deepcopy(self)
-        if layer != "semantics":
-            damaged.coding_.lesion(layer, share, seed)
-        elif self.coding_.settings.semantic_support:
-            damaged._semantics_left *= 1 - share
-        else:
-            raise InputError("this reader has no semantics to lose. Train it with semantic_support=1.0")
-        return damaged
-
-    @verb(Gives.COPY)
-    def add_noise(self, layer: str, sd: float, seed: int = 1) -> Self:
-        """Make a copy with Gaussian noise on some of its weights.
-
-        Parameters
-        ----------
-        layer : {"input-hidden", "hidden-sound"}
-        sd : float
-            The noise's standard deviation.
-        seed : int
-
-        Returns
-        -------
-        ReadingModel
-        """
-        checks.choice("layer", layer, damage.CONNECTIONS)
-        damaged = copy.deepcopy(self)
-        damaged.coding_.add_noise(layer, checks.number("sd", sd, 0, 1e6), seed)
-        return damaged
-
-    @verb(Gives.TABLE)
-    def severity(
-        self,
-        items: Items | None,
-        layer: str,
-        shares: Iterable[float] = SHARES,
-        *,
-        by: str | Sequence[str] | None = None,
-        pronunciations: Items | None = None,
-        accepted: str | None = None,
-    ) -> pd.DataFrame:
-        """Measure how well each type of word is read as a lesion grows.
-
-        Parameters
-        ----------
-        items : list of str, DataFrame, Lexicon or None
-            None stands for the training lexicon.
-        layer : str
-            As for `lesion`. The reader's own seed chooses what is lost.
-        shares : list of float
-            The severities, from 0 to 1.
-        by : str or list of str, optional
-            The columns that give each item's type. By default a column `word_type` is worked out from the
-            lexicon: regular, common exception, exception, rare exception, other word, or untrained.
-        pronunciations, accepted
-            As for `errors`.
-
-        Returns
-        -------
-        DataFrame
-            A row for each `share` and type, with the number of `items`, their `accuracy`, and the share of
-            the errors that are `regularisations`.
-        """
-        words = self._with_targets(self.lexicon_ if items is None else items, pronunciations)
-        types = word_types(words, self._trained(words), self.lexicons_, by)
-        if not isinstance(shares, Iterable) or not (listed := list(shares)):
-            raise InputError(f"shares must list the severities, such as [0, 0.5, 1], not {shares!r}")
-        tables = []
-        for share in listed:
-            damaged = self.lesion(layer, share, self.seed)
-            weakened = damaged._words(words.items, list(words.phonemes), list(words.stress))
-            kinds = damaged._sorted_responses(weakened, accepted, None)["error"]
-            tables.append(accuracy_by_type(float(share), types, kinds))
-        return pd.concat(tables, ignore_index=True)
 
     def present(self, items: Items, rate: float | None = None, *, progress: bool | Tick = False) -> Self:
         words = self._to_learn(items)
@@ -385,9 +237,11 @@ class ReadingModel(Reader, Learner[Network[Any]]):
                 f"Leave it out, or use {' or '.join(takers)}"
             )
         chosen = CODINGS[coding]
-        return self._over(
+        defaults = (
             chosen.defaults_with_support(lexicon) if self.semantic_support else chosen.defaults(lexicon)
         )
+        steady = {"anneal": 0} if self.entry_column is not None and chosen.takes("anneal") else {}
+        return self._over(replace(defaults, **steady))
 
     def _chosen_settings(self) -> dict[str, Any]:
         if self.is_fitted:
@@ -401,7 +255,10 @@ class ReadingModel(Reader, Learner[Network[Any]]):
         }
 
     def _default_epochs(self) -> int:
-        return self._coding.settings.epochs
+        usual = self._coding.settings.epochs
+        if self.equal_exposure_by is not None:
+            return max(usual, self.equal_exposure_by)
+        return int(self._syllabus.entry_epochs(self.lexicon_).max()) + usual
 
     def _rate(self, epoch: int) -> float:
         return self._coding.rate(epoch)
@@ -413,12 +270,6 @@ class ReadingModel(Reader, Learner[Network[Any]]):
         self._semantics_left = 1.0
         self._exposures = Exposures({})
         return self._coding.network
-
-    def _to_learn(self, items: Items, pronunciations: Items | None = None) -> Words:
-        words = self._with_targets(items, pronunciations)
-        if missing := [word for word, said in zip(words.spellings, words.phonemes, strict=True) if not said]:
-            raise InputError(f"give the phonemes of {listing(map(shown, missing))} in a column 'phonemes'")
-        return words
 
     def _lessons(self, lexicon: Lexicon) -> tuple[Any, WordSchedule]:
         require_both_forms(lexicon)

@@ -1,5 +1,6 @@
 """What every reader can answer, whether it is one network or the average of several."""
 
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -164,11 +165,7 @@ class Reader(WordModel):
         table = pd.DataFrame(readings)
         ranks = np.arange(len(rows)) - np.searchsorted(rows, rows) + 1
         best = np.asarray(readings["phonemes"], object)[ranks == 1]
-        if garbled := dict.fromkeys(self._responder.garbled(words, best)):
-            warn(
-                "some items get missing answers, since few training words have their letters in that order, "
-                f"and the sounds came out garbled: {listing(map(shown, garbled), 20)}"
-            )
+        if garbled := self._garbled(words, best, "get missing answers"):
             withheld = np.array([word in garbled for word in words.spellings])[rows]
             table.loc[withheld] = None
             kept = ~withheld | (ranks == 1)
@@ -219,7 +216,19 @@ class Reader(WordModel):
         """
         words = self._with_targets(items, pronunciations)
         self._trained(words)
-        return words.items.with_results(self._sorted_responses(words, accepted, jobs), prefix)
+        results = self._sorted_responses(words, accepted, jobs)
+        misread = zip(results["response"], results["error"], strict=True)
+        self._garbled(words, [None if kind == "correct" else said for said, kind in misread], "are misread")
+        return words.items.with_results(results, prefix)
+
+    def _garbled(self, words: Words, answers: Iterable[str | None], outcome: str) -> Collection[str]:
+        """The spellings whose answers are no possible reading. A warning names them, with the `outcome`."""
+        if garbled := dict.fromkeys(self._responder.garbled(words, answers)):
+            warn(
+                f"some items {outcome}, since few training words have their letters in that order, "
+                f"and the sounds came out garbled: {listing(map(shown, garbled), 20)}"
+            )
+        return garbled
 
     def _sorted_responses(self, words: Words, accepted: str | None, jobs: int | None) -> dict[str, Any]:
         others = (
@@ -280,6 +289,12 @@ class Reader(WordModel):
             with collected_warnings():
                 stress = resolved.stress(self.phonemes_, *sources)
         return self._words(resolved, targets, stress)
+
+    def _to_learn(self, items: Items, pronunciations: Items | None = None) -> Words:
+        words = self._with_targets(items, pronunciations)
+        if missing := [word for word, said in zip(words.spellings, words.phonemes, strict=True) if not said]:
+            raise InputError(f"give the phonemes of {listing(map(shown, missing))} in a column 'phonemes'")
+        return words
 
     def _rivals(self, items: Items, column: str) -> Words:
         resolved = self._resolve(items)

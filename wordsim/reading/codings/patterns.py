@@ -16,9 +16,8 @@ from wordsim.networks import Examples, FeedForward
 from wordsim.reading.codings import damage, sides
 from wordsim.reading.codings.coding import WEIGHTINGS, Coding, Columns, Responder, Settings, Support, Words
 from wordsim.reading.codings.custom import Coder, FunctionUnits
-from wordsim.reading.codings.graphemes import SlotGraphemes
 from wordsim.reading.codings.responses import PatternResponder, with_reasons
-from wordsim.reading.codings.slots import SlotPhonemes, divide_hidden_units
+from wordsim.reading.codings.slots import divide_hidden_units
 from wordsim.reading.codings.units import SoundUnits, Units
 
 # The chance of being presented in an epoch: for the commonest word, and for all words without frequencies.
@@ -77,7 +76,7 @@ class PatternCoding(Coding):
             noisy_outputs=sound.units if cls.recreates_spelling else None,
             seed=settings.seed,
         )
-        if isinstance(spelling, SlotGraphemes) and isinstance(sound, SlotPhonemes):
+        if spelling.labels and sound.labels:
             divide_hidden_units(coding.network, spelling, sound)
         return coding
 
@@ -198,8 +197,8 @@ class SlotCoding(PatternCoding):
     @classmethod
     def defaults(cls, lexicon: Lexicon | None) -> PatternSettings:
         return PatternSettings(
-            spelling=sides.SLOTS,
-            sound=sides.SLOTS,
+            spelling=sides.SLOT_UNITS,
+            sound=sides.SLOT_UNITS,
             hidden=192,
             rate=0.02,
             momentum=0.9,

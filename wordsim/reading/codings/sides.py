@@ -10,10 +10,10 @@ from wordsim.reading.codings.triples import SoundTriples, Triples
 from wordsim.reading.codings.units import Units
 from wordsim.reading.codings.wickelfeatures import Wickelfeatures
 
-SLOTS = "onset-vowel-coda"
+SLOT_UNITS = "onset-vowel-coda"
 SIDES: dict[str, dict[str, type[Units]]] = {
-    "spelling": {"triples": Triples, SLOTS: SlotGraphemes},
-    "sound": {"wickelfeatures": Wickelfeatures, "triples": SoundTriples, SLOTS: SlotPhonemes},
+    "spelling": {"triples": Triples, SLOT_UNITS: SlotGraphemes},
+    "sound": {"wickelfeatures": Wickelfeatures, "triples": SoundTriples, SLOT_UNITS: SlotPhonemes},
 }
 
 

@@ -19,9 +19,9 @@ from wordsim.lexicons import Lexicon
 from wordsim.lexicons.bodies import split_rime, split_spellings
 from wordsim.networks import FeedForward
 from wordsim.phonology import Coded, Place, Pronunciation, shown
-from wordsim.reading.codings.graphemes import SLOTS, SlotGraphemes, slot_labels
+from wordsim.reading.codings.graphemes import SLOTS, slot_labels
 from wordsim.reading.codings.triples import named_rows
-from wordsim.reading.codings.units import Form, Forms, SoundUnits, numbered, unit_lists
+from wordsim.reading.codings.units import Form, Forms, SoundUnits, Units, numbered, unit_lists
 
 # Added to each unit's log odds, since a new word more often loses a phoneme than gains one.
 READINESS = 1.0
@@ -156,7 +156,7 @@ class SlotPhonemes(SoundUnits):
         return cls(state["slots"], state["attested"])
 
 
-def divide_hidden_units(network: FeedForward, spelling: SlotGraphemes, sound: SlotPhonemes) -> None:
+def divide_hidden_units(network: FeedForward, spelling: Units, sound: Units) -> None:
     """Keep most hidden units to some slots, so that what they learn carries over to new combinations."""
     turn = np.arange(network.hidden) % len(PATHWAYS)
     unseen, unsaid = (

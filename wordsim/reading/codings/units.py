@@ -25,6 +25,8 @@ class Units:
     """Turns strings, or tuples of phonemes, into patterns. An empty one turns nothing on."""
 
     units: int
+    labels: Sequence[tuple[str, str]] = ()
+    """For units that stand in the slots of a syllable: each one's slot, and its grapheme or phoneme."""
 
     @classmethod
     def of(cls, lexicon: Lexicon, seed: int = 1) -> Self:
