@@ -90,17 +90,18 @@ INLINE double iac_deviate(uint64_t key, uint64_t cycle, uint64_t unit) {
     return ((int32_t)((z & 0xFFFFFFFFULL) + (z >> 32)) - 131070) * (1.7320508075688772 / 65536);
 }
 
+INLINE void iac_noise_row(double *__restrict received, const double *__restrict outputs,
+                          const int32_t *__restrict units, double noise, uint64_t key, uint64_t cycle) {
+    ROLLED for (int i = 0; i < IAC_WIDTH; i++)
+        received[i] += noise * outputs[i] * iac_deviate(key, cycle, (uint32_t)units[i]);
+}
+
 static void iac_add_noise(IacLayer *layer, uint64_t key, uint64_t cycle) {
     const IacLayer in = *layer;
-    /* Only the units that send are noisy, and they are often few. */
-    for (ptrdiff_t first = 0; first < in.awake; first += 4 * IAC_WIDTH) {
-        uint64_t sending = 0;
-        for (int at = 0; at < 4 * IAC_WIDTH && first + at < in.awake; at += DOUBLE_LANES)
-            sending |= (uint64_t)iac_positive(vd_load(in.outputs + first + at)) << at;
-        for (; sending; sending &= sending - 1) {
-            ptrdiff_t slot = first + lowest_bit(sending);
-            in.received[slot] += in.noise * in.outputs[slot] * iac_deviate(key, cycle, (uint64_t)in.units[slot]);
-        }
+    for (ptrdiff_t at = 0; at < in.awake; at += IAC_WIDTH) {
+        unsigned sending = 0;
+        IAC_EACH_PART sending |= iac_positive(vd_load(in.outputs + at + part * DOUBLE_LANES));
+        if (sending) iac_noise_row(in.received + at, in.outputs + at, in.units + at, in.noise, key, cycle);
     }
 }
 

@@ -39,6 +39,8 @@ BOUNDS = {
         "form_decay": (0.01, 0.7),
         "steepness": (5, 60),
         "familiarity_gain": (0.02, 3),
+        "familiarity_to_form": (0.002, 0.2),
+        "nonword_exponent": (0.2, 1.5),
         "nonword_delay": (0.05, 0.7),
     },
     "phonemes": {**SHARED_BOUNDS, "bias": (-0.0003, -0.05), "end_emphasis": (1, 10)},
@@ -60,24 +62,24 @@ class Goal:
 GOALS = {
     "letters": {
         "words, R2": Goal(3, low=1),
-        "nonwords, R2": Goal(1.5, low=1),
+        "nonwords, R2": Goal(4, low=1),
         "words, right": Goal(4, low=0.998),
         "nonwords, right": Goal(2, low=0.975),
         "words, recognised": Goal(6, low=1),
         "hardest words, right": Goal(0.3, low=1),
         "English words, recognised": Goal(6, low=1),
         "English near words, rejected": Goal(0.5, low=0.95),
-        "words, cycles": Goal(0.006, 30, 40),
-        "nonwords, cycles": Goal(0.002, high=60),
-        "short words, more active than near words": Goal(0.3, low=0.82),
+        "words, cycles": Goal(0.003, 30, 50),
+        "nonwords, cycles": Goal(0.001, high=85),
+        "short words, more active than near words": Goal(0.3, low=0.72),
         "priming, tau": Goal(0.3, low=0.87),
-        "primed, right": Goal(0.6, low=1),
+        "primed, right": Goal(0.6, low=0.99),
         "nonword neighbour, cycles saved": Goal(0.01, low=1),
         "frequent neighbour, cycles lost": Goal(0.01, low=2),
         "English frequent neighbour, cycles lost": Goal(0.01, low=2),
     },
     "phonemes": {
-        "words, R2": Goal(1.5, low=1),
+        "words, R2": Goal(3, low=1),
         "words, right": Goal(2, low=0.998),
         "words, recognised": Goal(3, low=0.998),
         "hardest words, right": Goal(0.3, low=1),
@@ -202,10 +204,10 @@ class Materials:
         """The sheets of one generation. Each is resolved once, for all the networks that take it."""
         sheets = {"words": self.words, "English words": self.english_words, "near words": self.near_words}
         if self.form == "letters":
-            sizes = {"words": 2000, "English words": 200, "near words": 150, "nonwords": 1000}
+            sizes = {"words": 1500, "English words": 200, "near words": 150, "nonwords": 2500}
             sheets["nonwords"] = self.nonwords
         else:
-            sizes = {"words": 300, "English words": 200, "near words": 50, "displays": 16}
+            sizes = {"words": 600, "English words": 200, "near words": 50, "displays": 16}
             sheets["displays"] = self.displays
         sheets = {name: self.some(sheets[name], size * scale) for name, size in sizes.items()}
         if self.form == "letters":

@@ -1,8 +1,8 @@
 """The lexical network in Numba and in SciPy, from its equations in full: every word moves on every cycle.
 
-Both peers are handed the network's weights and each trial's inputs ready made. Without feedback or noise,
-the form units that get the same input keep the same activation. So the peers count once a trial how many
-of each such group a word has, and touch no connection after that. They compute no sigmoid for a silent word.
+Both peers are handed the network's weights and each trial's inputs ready made. Without noise, the form units
+that get the same input keep the same activation. So the peers count once a trial how many of each such group
+a word has, and touch no connection after that. They compute no sigmoid for a silent word.
 """
 
 from typing import NamedTuple
@@ -33,6 +33,7 @@ class Network(NamedTuple):
     threshold: float
     familiarity_gain: float
     familiarity_decay: float
+    familiarity_to_form: float
     nonword_inhibition: float
     noise: float
 
@@ -54,7 +55,7 @@ def network_of(model):
     assert settings["word_to_form"] == 0
     copied = {name: float(settings[name]) for name in Network._fields if name in settings}
     return Network(
-        **copied | {"mismatch": settings["mismatch"] / 4},
+        **copied | {"mismatch": settings["mismatch"] / 4, "form_bias": layers["form"].bias},
         starts=matrix.indptr.astype(np.uint32),
         words=matrix.indices.astype(np.uint32),
         weights=matrix.max(axis=0).toarray().ravel(),
@@ -182,6 +183,7 @@ def with_numba(n, trials, whole=False):
                         overlaps[n.words[link]] += level
             begins, strength = trials.nonword_inputs[trial]
             nonword = moved(nonword, strength * (cycle >= begins) - n.nonword_inhibition * familiarity, 0.0)
+            form_common = n.form_bias + n.familiarity_to_form * familiarity
             familiarity = moved(familiarity, n.familiarity_gain * total, n.familiarity_decay)
             total = pressure = top = 0.0
             for block in range(len(was_sending)):
@@ -216,7 +218,7 @@ def with_numba(n, trials, whole=False):
                         private[w] = own
                     w += 1
             for group in range(groups):
-                net = n.form_bias
+                net = form_common
                 for spell in trials.spells[first + group]:
                     net += spell[2] * (spell[0] <= cycle <= spell[1])
                 if n.noise:
@@ -264,14 +266,20 @@ def with_scipy(n, trials):
         weights = (groups[own] @ has).toarray() * n.weights - n.mismatch * groups[own].sum(axis=1)[:, None]
         first, last, strength = trials.spells[own].T
         a, levels, before = n.rests.copy(), np.zeros(len(weights)), 0.0
+        familiarity = 0.0
         for cycle in range(1, limit + 1):
             sending = np.flatnonzero(a > 0)
             inhibitions = sent(a[sending]) - sent(0)
             net = levels @ weights + (n.bias - inhibitions.sum())
             net[sending] += inhibitions
+            form_common = n.form_bias + n.familiarity_to_form * familiarity
+            familiarity += (1 - familiarity) * n.familiarity_gain * a[
+                sending
+            ].sum() - n.familiarity_decay * familiarity
+            familiarity = min(familiarity, 1)
             a += net - np.abs(net) * a - n.word_decay * (a - n.rests)
             np.clip(a, n.rests, 1, out=a)
-            net = n.form_bias + (strength * ((first <= cycle) & (cycle <= last))).sum(axis=0)
+            net = form_common + (strength * ((first <= cycle) & (cycle <= last))).sum(axis=0)
             levels = np.clip(
                 levels + np.where(net > 0, 1 - levels, levels) * net - n.form_decay * levels, 0, 1
             )

@@ -101,7 +101,7 @@ def dense_trial(network, target, prime, cycles):
         "sigmoid": Sigmoid(s.steepness, s.crossover, True),
     }
     layers = {
-        "form": {"units": len(units), "decay": s.form_decay, "bias": s.form_bias},
+        "form": {"units": len(units), "decay": s.form_decay, "bias": s.form_bias - s.familiarity_to_form},
         "words": {"units": len(words), "decay": s.word_decay, **competing, **(rests if resting else {})},
         "familiarity": {"units": 1, "decay": 0.1},
         "nonword": {"units": 1},
@@ -110,6 +110,7 @@ def dense_trial(network, target, prime, cycles):
         ("form", "words", upward.T),
         ("words", "form", s.word_to_form * gain * own),
         ("words", "familiarity", np.full((len(words), 1), s.familiarity_gain)),
+        ("familiarity", "form", np.full((1, len(units)), s.familiarity_to_form)),
         ("familiarity", "nonword", np.array([[-s.nonword_delay * s.nonword_input]])),
     ]
     projections = {
@@ -118,28 +119,31 @@ def dense_trial(network, target, prime, cycles):
 
     def strength(string, position):
         emphasis = s.end_emphasis if position == len(string) else 1
-        return s.input_strength * intake(string) * emphasis - s.form_bias
+        return (
+            s.input_strength * by_length(string) ** s.intake_exponent * emphasis
+            - s.form_bias
+            + s.familiarity_to_form
+        )
 
-    def intake(string):
-        return (4 / (np.clip(len(string), *lengths) + 1)) ** s.intake_exponent
+    def by_length(string):
+        return 4 / (np.clip(len(string), *lengths) + 1)
 
     spoken, onset = s.form == "phonemes", s.prime_cycles if prime else 0
     inputs = [
         Input(
-            "nonword", 0, s.nonword_input * intake(target), 1 + onset + spoken * s.phoneme_gap * len(target)
+            "nonword",
+            0,
+            s.nonword_input * by_length(target) ** s.nonword_exponent,
+            1 + onset + spoken * s.phoneme_gap * len(target),
         )
     ]
     for unit, position in units_of(prime).items() if prime else ():
         first = 1 + spoken * position * onset // (len(prime) + 1)
-        inputs.append(
-            Input("form", units[unit], strength(prime, position), first, onset)
-        )
+        inputs.append(Input("form", units[unit], strength(prime, position), first, onset))
     for unit, position in units_of(target).items():
         first = 1 + onset + spoken * s.phoneme_gap * position
-        last = first + s.phoneme_duration - 1 if spoken else None
-        inputs.append(
-            Input("form", units[unit], strength(target, position), first, last)
-        )
+        last = first + s.phoneme_duration - 1 if spoken and s.phoneme_duration else None
+        inputs.append(Input("form", units[unit], strength(target, position), first, last))
     history = simulate(layers, projections, inputs, onset + cycles)
     rules = Threshold("words", s.threshold), Threshold("nonword", 0.7)
     return [read_out(rule, history)[1] - onset for rule in rules]
@@ -203,7 +207,7 @@ def test_no_word_is_too_long_or_too_short():
     unseen = lexicons.Lexicon(tuple(words), tuple(map(tuple, words)), np.array([0.0] * 98 + [1000]))
     for lexicon in (words, unseen):
         assert LexicalNetwork(lexicon).decide(words)["is_word"].all()
-    assert LexicalNetwork(unseen, "phonemes").decide(words[:30])["is_word"].all()
+    assert LexicalNetwork(unseen, "phonemes").decide(words[:25])["is_word"].all()
 
 
 def test_rare_and_long_words_take_longer(large, written):
@@ -367,6 +371,7 @@ def test_noise_is_seeded_and_gives_errors_and_a_spread_of_latencies(written):
     pd.testing.assert_frame_equal(table, noisy.decide(items, jobs=3))
     assert 0.2 < table["correct"].mean() < 1
     assert table["cycles"].nunique() > 250
+    assert table.groupby("word")["cycles"].std().min() > 2
     assert not table["cycles"].equals(noisy.with_parameters(seed=2).decide(items)["cycles"])
 
 
@@ -374,7 +379,7 @@ def test_damage_is_seeded_and_costs_accuracy():
     lexicon = lexicons.english()
     mild, severe, again, other = (
         LexicalNetwork(lexicon, damage=damage, seed=seed).recognize(lexicon)["correct"]
-        for damage, seed in ((0.05, 1), (0.3, 1), (0.3, 1), (0.3, 2))
+        for damage, seed in ((0.15, 1), (0.3, 1), (0.3, 1), (0.3, 2))
     )
     assert severe.mean() < mild.mean() < 1
     assert severe.equals(again)

@@ -124,7 +124,7 @@ cdef class Simulator:
             layer.steepness, layer.crossover = given.sigmoid.steepness, given.sigmoid.crossover
         # Each array has a spare row in front, and its last row is whole.
         cdef Py_ssize_t room = (layer.size // WIDTH + 2) * WIDTH
-        numbers, units = aligned(7 * room), np.empty(layer.size, np.int32)
+        numbers, units = aligned(7 * room), np.zeros(room, np.int32)
         self.kept += [numbers, units]
         cdef double *slots = doubles(numbers) + WIDTH
         layer.units, layer.activations, layer.rests = <int32_t *> integers(units), slots, slots + room

@@ -46,7 +46,7 @@ cdef class Screener:
     cdef void begin_trial(self, const Input *inputs, Py_ssize_t count) noexcept nogil
     cdef int64_t feed(self) noexcept nogil
     cdef void hear_new_senders(self) noexcept nogil
-    cdef double bound(self) noexcept nogil
+    cdef bint is_proven(self, double needed) noexcept nogil
     cdef int64_t renew_proofs(self, double needed) noexcept nogil
     cdef double look_ahead(self, double *reference) noexcept nogil
     cdef int64_t screen(self, int proof, double needed) noexcept nogil

@@ -8,7 +8,7 @@ shares s0 and s1 that are not negative, each sleeper's drive is at most
     s0 ceiling0 + s1 ceiling1 + sum over i of (i's largest weight) max(x[i] - s0 r0[i] - s1 r1[i], 0)
 
 (A block of units whose weights are smaller gets only that share of the last term. So its ceilings are raised,
-in proportion, toward the `highest_ceilings`, and the bound is never taken to be below theirs.)
+in proportion, toward the `highest_ceilings`, and the shares are kept small enough for those too.)
 
 That costs a few operations a cycle, and the layer is screened again only when it passes `needed`. The new
 reference is then where the external input is taking the senders, so that the outputs move from one reference
@@ -38,9 +38,8 @@ BLOCK_UNITS = BLOCK
 cdef double NEGLIGIBLE = 1e-14
 
 # The other constants affect speed alone. A ceiling is what will be needed, times a margin. A lower margin wakes
-# more units, and its proofs last longer. So it falls after a screening that lists few, or that was not foreseen,
-# and most after both.
-cdef double FIRST_MARGIN = 0.97, LOWEST_MARGIN = 0.1, MARGIN_STEP = 0.94
+# more units, and its proofs last longer. So it falls after a screening that lists few, or that was not foreseen.
+cdef double FIRST_MARGIN = 0.97, LOWEST_MARGIN = 0.3, MARGIN_STEP = 0.94
 # A sender that will be down to this share of its output is left out of a reference.
 cdef double FADED = 0.01
 cdef enum:
@@ -134,7 +133,7 @@ cdef class Screener:
             return 0
         if self.known < senders:
             self.hear_new_senders()
-        if target.awake < target.size and self.bound() > -target.common:
+        if target.awake < target.size and not self.is_proven(-target.common):
             work = self.renew_proofs(-target.common)
         if self.tiles.fit() and (
             senders == self.tiles.stimulated or self.vector.dot(outputs, self.unstimulated, senders) == 0
@@ -156,10 +155,11 @@ cdef class Screener:
             )
         self.known = senders
 
-    cdef double bound(self) noexcept nogil:
-        """No sleeper's drive is higher. The shares are those that bring the references nearest the outputs."""
+    cdef bint is_proven(self, double needed) noexcept nogil:
+        """Whether no sleeper's drive passes `needed`. The shares bring the references nearest the outputs."""
         cdef const double *outputs = self.source.outputs
         cdef double determinant = self.squares[0] * self.squares[1] - self.overlap * self.overlap
+        cdef double highest
         cdef double shares[2]
         cdef double dots[2]
         cdef int proof
@@ -175,10 +175,11 @@ cdef class Screener:
             else:
                 proof = 1 - self.ahead if dots[1 - self.ahead] else self.ahead
             shares[proof], shares[1 - proof] = dots[proof] / self.squares[proof] if dots[proof] else 0, 0
-        return max(
-            shares[0] * self.highest_ceilings[0] + shares[1] * self.highest_ceilings[1],
-            shares[0] * self.ceilings[0] + shares[1] * self.ceilings[1]
-            + self.vector.excess(self.largest_weights, outputs, self.references, shares, self.known),
+        highest = shares[0] * self.highest_ceilings[0] + shares[1] * self.highest_ceilings[1]
+        for proof in range(2 if highest > needed else 0):
+            shares[proof] *= needed / highest
+        return needed >= shares[0] * self.ceilings[0] + shares[1] * self.ceilings[1] + self.vector.excess(
+            self.largest_weights, outputs, self.references, shares, self.known
         )
 
     cdef int64_t renew_proofs(self, double needed) noexcept nogil:
@@ -189,7 +190,7 @@ cdef class Screener:
             self.ahead = 1 - self.ahead
             growth = self.look_ahead(self.references[self.ahead])
             work = self.screen(self.ahead, max(0, needed + self.mismatch * growth))
-            if self.bound() <= needed:
+            if self.is_proven(needed):
                 return work
         proof = 1 - self.ahead
         for slot in range(self.known):
@@ -225,7 +226,7 @@ cdef class Screener:
         cdef int32_t *shortlist = &self.shortlist[0]
         cdef double ceiling = self.margin * needed
         self.ceilings[proof], self.highest_ceilings[proof] = ceiling, FIRST_MARGIN * needed
-        cdef int i, position, steps, asleep = 0, listed = self.list_candidates(proof)
+        cdef int i, position, asleep = 0, listed = self.list_candidates(proof)
         self.squares[proof] = self.vector.dot(reference, reference, self.known)
         self.overlap = self.vector.dot(self.references[0], self.references[1], self.known)
         for i in range(target.awake):
@@ -244,9 +245,11 @@ cdef class Screener:
             # Where all weights are alike the tally is so nearly exact that checking it would not pay.
             if self.all_ones or self.drive(shortlist[i], reference, True) > ceiling:
                 kept_by[wake(self.units, target, target.first + shortlist[i])] = 1 << proof
-        steps = (listed < MANY_LISTED) + (proof != self.ahead) * (1 + 2 * (listed < MANY_LISTED))
-        for _ in range(steps):
-            self.margin = max(LOWEST_MARGIN, self.margin * MARGIN_STEP)
+        if listed < MANY_LISTED:
+            self.margin *= MARGIN_STEP
+        if proof != self.ahead:
+            self.margin *= MARGIN_STEP
+        self.margin = max(LOWEST_MARGIN, self.margin)
         return 30 * <int64_t> listed + <int64_t> self.tally.senders * self.tally.blocks * WIDTH
 
     cdef int list_candidates(self, int proof) noexcept nogil:

@@ -9,8 +9,9 @@ CHOICES = {"coding": ("pairs", "slots"), "frequency_in": ("rests", "weights")}
 CYCLE_RANGES = {
     "time_limit": (1, 100_000),
     "phoneme_gap": (0, 500),
-    "phoneme_duration": (1, 100_000),
+    "phoneme_duration": (0, 100_000),
     "prime_cycles": (0, 100_000),
+    "activity_cycles": (1, 100_000),
 }
 # Any other parameter is from 0 to 1.
 RANGES = {
@@ -20,6 +21,7 @@ RANGES = {
     "steepness": (0.0, 1000.0),
     "length_exponent": (0.0, 4.0),
     "intake_exponent": (0.0, 4.0),
+    "nonword_exponent": (0.0, 4.0),
     "end_emphasis": (0.0, 100.0),
     "familiarity_gain": (0.0, 100.0),
     "threshold": (1e-6, 1.0),
@@ -49,9 +51,12 @@ class Dynamics:
     crossover: float
     threshold: float
     familiarity_gain: float
+    familiarity_to_form: float
     nonword_input: float
+    nonword_exponent: float
     nonword_delay: float
     prime_cycles: int
+    activity_cycles: int
     phoneme_gap: int
     phoneme_duration: int
     time_limit: int
@@ -64,6 +69,11 @@ class Dynamics:
                 checks.whole(name, value, *CYCLE_RANGES[name])
             else:
                 checks.number(name, value, *RANGES.get(name, (0.0, 1.0)))
+
+    @property
+    def form_threshold(self) -> float:
+        """What holds all form units down. An item's input makes it good, and familiarity alone cannot."""
+        return self.familiarity_to_form - self.form_bias
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -87,48 +97,54 @@ class Defaults:
 WRITTEN = Dynamics(
     coding="pairs",
     frequency_in="rests",
-    frequency_gain=0.262,
-    input_strength=0.26,
-    intake_exponent=0.752,
-    form_decay=0.301,
-    form_bias=0.0,
+    frequency_gain=0.305,
+    input_strength=0.12,
+    intake_exponent=0.663,
+    form_decay=0.312,
+    form_bias=-0.157,
     end_emphasis=1.0,
-    form_to_word=0.0366,
-    length_exponent=0.562,
-    mismatch=0.0587,
+    form_to_word=0.0504,
+    length_exponent=0.704,
+    mismatch=0.0444,
     bias=0.0,
-    word_decay=0.0166,
+    word_decay=0.0133,
     word_to_form=0.0,
-    inhibition=0.00534,
-    steepness=37.0,
-    crossover=0.514,
-    threshold=0.705,
-    familiarity_gain=0.646,
-    nonword_input=0.0411,
-    nonword_delay=0.26,
-    prime_cycles=12,
+    inhibition=0.00753,
+    steepness=23.0,
+    crossover=0.681,
+    threshold=0.723,
+    familiarity_gain=0.444,
+    familiarity_to_form=0.0432,
+    nonword_input=0.0357,
+    nonword_exponent=0.552,
+    nonword_delay=0.21,
+    prime_cycles=18,
+    activity_cycles=25,
     phoneme_gap=8,
-    phoneme_duration=300,
+    phoneme_duration=0,
     time_limit=200,
 )
 SPOKEN = replace(
     WRITTEN,
-    frequency_gain=0.189,
-    input_strength=0.1,
+    frequency_gain=0.25,
+    input_strength=0.14,
     intake_exponent=0.0,
     end_emphasis=5.0,
-    form_decay=0.3,
-    form_to_word=0.0494,
+    form_bias=0.0,
+    form_decay=0.42,
+    form_to_word=0.053,
     length_exponent=0.847,
-    mismatch=0.0395,
-    bias=-0.00106,
+    mismatch=0.04,
+    bias=-0.003,
     word_decay=0.0136,
     inhibition=0.00577,
     steepness=25.0,
     crossover=0.705,
     threshold=0.786,
     familiarity_gain=0.55,
-    nonword_input=0.015,
+    familiarity_to_form=0.0,
+    nonword_input=0.0135,
+    nonword_exponent=0.0,
     nonword_delay=0.31,
     prime_cycles=24,
 )
@@ -154,6 +170,9 @@ UNFITTED_WRITTEN = replace(
     steepness=35.0,
     crossover=0.3,
     threshold=0.7,
+    familiarity_to_form=0.0,
+    prime_cycles=10,
+    activity_cycles=40,
     phoneme_gap=24,
     phoneme_duration=30,
     time_limit=200,

@@ -9,23 +9,20 @@ import numpy as np
 import pandas as pd
 
 from wordsim._core import checks
-from wordsim._core.arrays import Doubles, Flags, Ints
 from wordsim._core.model import Model
 from wordsim._core.storage import State
-from wordsim.errors import InputError, listing, warn
+from wordsim.errors import InputError
 from wordsim.lexicons import FORMS, Items, Lexicon, ResolvedItems, as_lexicon
 from wordsim.models import Gives, Prediction, WordModel, verb
-from wordsim.neighbors import displays, wiring
-from wordsim.neighbors.dynamics import DEFAULTS, Defaults, Dynamics, defaults_of_format_1
+from wordsim.neighbors import wiring
+from wordsim.neighbors.dynamics import CYCLE_RANGES, DEFAULTS, Defaults, Dynamics, defaults_of_format_1
 from wordsim.neighbors.forms import Forms, forms_of
-from wordsim.neighbors.meanings import read_meanings
-from wordsim.neighbors.stimuli import Stimuli, known_units, read_primes, read_stimuli, units_of_spellings
+from wordsim.neighbors.production import Producer
+from wordsim.neighbors.stimuli import Stimuli, known_units, read_primes, read_stimuli
+from wordsim.neighbors.time_courses import follow_words, read_displays
 from wordsim.neighbors.trials import Presentation
-from wordsim.networks.interactive import Input, Interactive, Threshold
+from wordsim.networks.interactive import Interactive
 from wordsim.phonology import Coded
-
-# By default, time courses go on for this many cycles once the item is all there.
-CYCLES_SHOWN = {"letters": 60, "phonemes": 90}
 
 
 @dataclass(eq=False)
@@ -49,7 +46,7 @@ class LexicalNetwork(WordModel, Model):
     spread : float
         The weight, from 0 to 1, of a symbol that is one position away from its own.
     noise : float
-        The standard deviation of the noise in a form or word unit's net input, as a share of its output.
+        The standard deviation of the noise in a unit's net input, as a share of its output.
     damage : float
         The chance that a connection is lost.
     seed : int
@@ -90,14 +87,19 @@ class LexicalNetwork(WordModel, Model):
         The activation at which a word is recognised.
     familiarity_gain : float, optional
         How strongly the words' summed activation makes an item seem familiar.
+    familiarity_to_form : float, optional
+        The feedback from familiarity to the item's form units, by which similar words help it.
     nonword_input : float, optional
         The input to the unit that answers "nonword". More of it makes decisions hastier.
+    nonword_exponent : float, optional
+        That input scales with (4 / (length + 1)) to this power.
     nonword_delay : float, optional
         How strongly familiarity holds that unit back, as a share of `nonword_input`.
-    prime_cycles : int, optional
-        How long a prime lasts.
+    prime_cycles, activity_cycles : int, optional
+        How long a prime lasts, and for how long `activity` measures.
     phoneme_gap, phoneme_duration : int, optional
         The cycles from one phoneme's onset to the next, and for which each one's input lasts.
+        A duration of 0 leaves the input on, as print is.
     time_limit : int, optional
         The cycles allowed for a response, counted for speech from the end of the input.
 
@@ -140,9 +142,12 @@ class LexicalNetwork(WordModel, Model):
     crossover: float | None = None
     threshold: float | None = None
     familiarity_gain: float | None = None
+    familiarity_to_form: float | None = None
     nonword_input: float | None = None
+    nonword_exponent: float | None = None
     nonword_delay: float | None = None
     prime_cycles: int | None = None
+    activity_cycles: int | None = None
     phoneme_gap: int | None = None
     phoneme_duration: int | None = None
     time_limit: int | None = None
@@ -184,7 +189,7 @@ class LexicalNetwork(WordModel, Model):
     def network_(self) -> Interactive:
         """The frozen network that perceives, with layers "form", "words", "familiarity" and "nonword"."""
         network = wiring.lexical_network(self._forms, self._dynamics, self._flaws)
-        return wiring.add_decision(network, self._dynamics).freeze()
+        return wiring.add_decision(network, self._dynamics, self._flaws).freeze()
 
     @property
     def words_(self) -> list[str]:
@@ -284,19 +289,22 @@ class LexicalNetwork(WordModel, Model):
     def activity(
         self,
         items: Items,
-        cycles: int = 40,
+        cycles: int | None = None,
         *,
         pronunciations: Lexicon | None = None,
         prefix: str = "",
         jobs: int | None = None,
     ) -> pd.DataFrame:
-        """Measure how much each item excites the lexicon as a whole.
+        """Measure how much each item excites the lexicon as a whole, early in its trial.
+
+        On average that is more for words. But a nonword with many neighbours can pass them, and more so
+        later on, once a word has silenced its rivals.
 
         Parameters
         ----------
         items : list of str, DataFrame or Lexicon
-        cycles : int
-            How long to measure. For speech that many cycles follow the input, which is included.
+        cycles : int, optional
+            How long to measure, by default `activity_cycles`. In speech, the item's own time is added.
         pronunciations, prefix, jobs
             As for `recognize`.
 
@@ -306,7 +314,8 @@ class LexicalNetwork(WordModel, Model):
             The items, with `activity`: the sum of the words' activations above zero, averaged over time.
         """
         stimuli, trials = self._present(items, pronunciations)
-        activity = trials.activity(checks.whole("cycles", cycles, 1, 100_000), jobs)
+        cycles = self._dynamics.activity_cycles if cycles is None else cycles
+        activity = trials.activity(checks.whole("cycles", cycles, *CYCLE_RANGES["activity_cycles"]), jobs)
         return stimuli.items.with_results({"activity": activity}, prefix)
 
     @verb(Gives.ITEM_ROWS)
@@ -337,28 +346,9 @@ class LexicalNetwork(WordModel, Model):
         """
         resolved = self._resolve(items)
         if features is None:
-            stimuli = read_stimuli(resolved, self.lexicon, self.form, pronunciations)
-            dynamics, network = self._production(self._defaults.produced), self._producing
-            _warn_of(resolved, (stimuli.units < 0) & stimuli.presented, "the lexicon")
-            rows = np.flatnonzero(stimuli.units >= 0)
-            inputs = Input("words", stimuli.units[rows], dynamics.input_strength - dynamics.bias, trial=rows)
+            stimuli, run = self._producer.from_words(resolved, pronunciations, jobs)
         else:
-            dynamics, meanings = self._production(self._defaults.named), read_meanings(features)
-            units = units_of_spellings(list(meanings.words), self.lexicon, self.form)
-            network = wiring.lexical_network(self._forms, dynamics, self._flaws)
-            wiring.add_meanings(network, meanings, units, self._flaws)
-            found = meanings.words.get_indexer(pd.Index(resolved.spellings, dtype=object))
-            _warn_of(resolved, found < 0, "the table of features")
-            words = [word if row >= 0 else "" for word, row in zip(resolved.spellings, found, strict=True)]
-            strings = list(map(self.lexicon.lookup.get, words)) if self._spoken else words
-            stimuli = Stimuli(items=resolved, lexicon=self.lexicon, form=self.form, strings=strings)
-            rows = np.flatnonzero(found >= 0)
-            cues = meanings.balanced()[found[rows]].tocoo()
-            inputs = Input("features", cues.col, dynamics.input_strength * cues.data, trial=rows[cues.row])
-        until = Threshold("form", dynamics.threshold, units=self._forms.slots.symbol_units(), naming="words")
-        run = network.run(
-            inputs, dynamics.time_limit, until=until, trials=len(resolved), seed=self.seed, jobs=jobs
-        )
+            stimuli, run = self._producer.from_meanings(resolved, features, jobs)
         return stimuli.with_responses(run, prefix)
 
     @verb(Gives.TABLE)
@@ -387,18 +377,7 @@ class LexicalNetwork(WordModel, Model):
         DataFrame
             The columns cycle, word and activation. A word at or below zero is silent, and shows as 0.
         """
-        trials = self._present([item], pronunciations)[1]
-        if isinstance(words, int | np.integer):
-            traces = self._follow(trials, np.arange(len(self._forms)), cycles)[0]
-            peaks = traces.max(axis=0)
-            units = np.lexsort((-peaks, peaks <= traces[0]))[: checks.whole("words", words, 1)]
-            names = self._forms.names[units]
-        else:
-            names = np.array(self._resolve(pd.DataFrame({"word": _listed(words)})).spellings, object)
-            units = known_units(list(names), self.lexicon, self.form)
-        traces = np.maximum(self._follow(trials, units, cycles)[0], 0)
-        cycle, word = np.indices(traces.shape).reshape(2, -1)
-        return pd.DataFrame({"cycle": cycle, "word": names[word], "activation": traces.ravel()})
+        return follow_words(*self._present([item], pronunciations), words, cycles)
 
     @verb(Gives.TABLE)
     def visual_world(
@@ -432,25 +411,22 @@ class LexicalNetwork(WordModel, Model):
             The columns trial, role, word, cycle, activation (0 for a word at or below zero) and `share`,
             each word's part of the display's exp(scale * activation).
         """
-        display = displays.read_displays(trials, roles)
-        checks.number("scale", scale, 0, 500)
-        units = np.zeros(display.words.shape, np.int64)
-        units[display.shown] = known_units(list(display.words[display.shown]), self.lexicon, self.form)
-        traces = self._follow(self._presentation(self._forms.coded.take(units[:, 0])), units, cycles, jobs)
-        return display.time_courses(np.maximum(traces, 0), scale)
+        displays = read_displays(trials, roles, self.lexicon.language)
+        units = np.zeros(displays.words.shape, np.int64)
+        units[displays.shown] = known_units(list(displays.words[displays.shown]), self.lexicon, self.form)
+        traces = self._presentation(self._forms.coded.take(units[:, 0])).traces(units, cycles, jobs)
+        return displays.time_courses(traces, checks.number("scale", scale, 0, 500))
 
     @cached_property
     def _forms(self) -> Forms:
         return forms_of(self.lexicon, self.form)
 
     @cached_property
-    def _producing(self) -> Interactive:
-        dynamics = self._production(self._defaults.produced)
-        return wiring.lexical_network(self._forms, dynamics, self._flaws).freeze()
-
-    def _production(self, defaults: Dynamics) -> Dynamics:
-        # Pairs do not say which symbol comes where.
-        return replace(self._over(defaults), coding="slots")
+    def _producer(self) -> Producer:
+        produced, named = self._over(self._defaults.produced), self._over(self._defaults.named)
+        return Producer(
+            lexicon=self.lexicon, form=self.form, produced=produced, named=named, flaws=self._flaws
+        )
 
     def _chosen_settings(self) -> dict[str, Any]:
         return asdict(self._dynamics)
@@ -483,12 +459,6 @@ class LexicalNetwork(WordModel, Model):
         trials = self._presentation(stimuli.code(stimuli.strings))
         return stimuli, replace(trials, primes=primes, dynamics=dynamics)
 
-    def _follow(
-        self, trials: Presentation, units: Ints, cycles: int | None, jobs: int | None = None
-    ) -> Doubles:
-        usual = int(trials.completions.max(initial=0)) + CYCLES_SHOWN[self.form]
-        return trials.traces(units, usual if cycles is None else checks.whole("cycles", cycles, 1), jobs)
-
     def __getstate__(self) -> dict[str, Any]:
         return self.parameters
 
@@ -517,16 +487,3 @@ class LexicalNetwork(WordModel, Model):
         stored = Defaults(**{task: Dynamics(**values) for task, values in state["defaults"].items()})
         defaults = next((name for name, known in DEFAULTS.items() if known == stored), stored)
         return cls(Lexicon.from_state(state["lexicon"]), defaults=defaults, **state["parameters"])
-
-
-def _listed(words: Sequence[str]) -> list[str]:
-    if isinstance(words, str) or not np.iterable(words):
-        raise InputError(f"words must be a list of words or a number, not {words!r}")
-    return list(words)
-
-
-def _warn_of(items: ResolvedItems, missing: Flags, place: str) -> None:
-    if missing.any():
-        column = items.column("word") if items.has("word") else items.column("phonemes")
-        names = listing(map(repr, dict.fromkeys(items.frame[column][missing])), 20)
-        warn(f"{missing.sum():,} of {len(items):,} items get no response, as {place} lacks them: {names}")

@@ -28,15 +28,15 @@ class Meanings(NamedTuple):
         return scaled
 
 
-def read_meanings(table: pd.DataFrame | ResolvedItems) -> Meanings:
+def read_meanings(table: pd.DataFrame | ResolvedItems, language: str | None) -> Meanings:
     """Read a row for each word and `feature`, or a row a word with a column of 0 and 1 for each feature."""
     from scipy.sparse import csr_array
 
     if not isinstance(table, pd.DataFrame | ResolvedItems):
         raise InputError(f"features must be a DataFrame, not {type(table).__name__}")
-    resolved = resolve_items(table)
+    resolved = resolve_items(table, "word", language)
     if not resolved.has("word") and (concept := columns.find(resolved.frame, ["concept"])) is not None:
-        resolved = resolve_items(resolved.frame.rename(columns={concept: "word"}))
+        resolved = resolve_items(resolved.frame.rename(columns={concept: "word"}), "word", language)
     table = resolved.frame
     rows, words = pd.factorize(pd.Index(resolved.spellings, dtype=object))
     if (listed := columns.find(table, ["feature"])) is not None:

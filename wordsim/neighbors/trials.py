@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from wordsim._core import randomness
+from wordsim._core import checks, randomness
 from wordsim._core.arrays import Doubles, Flags, Ints, Ints32
 from wordsim.errors import warn
 from wordsim.neighbors.codings import FormCoding, FormUnits
@@ -19,6 +19,8 @@ from wordsim.phonology import Coded
 
 # The activation at which the unit "nonword" responds. Its speed is set by its input.
 NONWORD_THRESHOLD = 0.7
+# By default, time courses go on for this many cycles once the item is all there.
+CYCLES_SEEN, CYCLES_HEARD = 60, 90
 # Inputs are made for about this many letters or phonemes at a time, which bounds their memory.
 BATCH_SYMBOLS = 1_000_000
 
@@ -77,9 +79,11 @@ class Presentation:
         runs = [batch._run(batch.ends + cycles, jobs=jobs) for batch in self._batches()]
         return np.where(self.targets.lengths, np.concatenate([run.activity["words"] for run in runs]), np.nan)
 
-    def traces(self, units: Ints, cycles: int, jobs: int | None) -> Doubles:
+    def traces(self, units: Ints, cycles: int | None, jobs: int | None = None) -> Doubles:
         """The activations of word units, as [trial, cycle, unit]."""
-        return self._run(cycles, record={"words": units}, jobs=jobs).traces
+        if cycles is None:
+            cycles = int(self.completions.max(initial=0)) + (CYCLES_HEARD if self.spoken else CYCLES_SEEN)
+        return self._run(checks.whole("cycles", cycles, 1), record={"words": units}, jobs=jobs).traces
 
     @cached_property
     def onsets(self) -> Ints:
@@ -95,7 +99,7 @@ class Presentation:
 
     @property
     def ends(self) -> Ints:
-        """The cycle from which the time limit counts: the last of a spoken input. Print stays on."""
+        """The cycle from which the time limit counts: that of the last input, unless the input stays on."""
         return self.completions + self.spoken * self.dynamics.phoneme_duration
 
     def form_inputs(self) -> list[Input]:
@@ -104,7 +108,8 @@ class Presentation:
         first, last = (1 + self.onsets).take(found.rows), None
         if self.spoken:
             first += self.dynamics.phoneme_gap * found.positions
-            last = first + self.dynamics.phoneme_duration - 1
+            if self.dynamics.phoneme_duration:
+                last = first + self.dynamics.phoneme_duration - 1
         targets = self._input(self.targets, found, first, last)
         if self.primes is None or not prime_cycles:
             return [targets]
@@ -116,17 +121,16 @@ class Presentation:
     def nonword_input(self) -> Input:
         """The input that sets the deadline of a decision. It starts once the target is all there."""
         trials = np.flatnonzero(self.targets.lengths)
-        strengths = self.dynamics.nonword_input * self._intake(self.targets)[trials]
+        by_length = self.coding.by_length(self.targets.lengths[trials], self.dynamics.nonword_exponent)
+        strengths = self.dynamics.nonword_input * by_length
         return Input("nonword", 0, strengths, 1 + self.completions[trials], trial=trials)
 
-    def _intake(self, strings: Coded) -> Doubles:
-        return self.coding.by_length(strings.lengths, self.dynamics.intake_exponent)
-
     def _input(self, strings: Coded, found: FormUnits, first: ArrayLike, last: ArrayLike | None) -> Input:
-        strengths = (self.dynamics.input_strength * self._intake(strings)).take(found.rows)
+        intake = self.coding.by_length(strings.lengths, self.dynamics.intake_exponent)
+        strengths = (self.dynamics.input_strength * intake).take(found.rows)
         if self.dynamics.end_emphasis != 1:
             strengths[found.positions == strings.lengths.take(found.rows)] *= self.dynamics.end_emphasis
-        return Input("form", found.units, strengths - self.dynamics.form_bias, first, last, found.rows)
+        return Input("form", found.units, strengths + self.dynamics.form_threshold, first, last, found.rows)
 
     def _run(self, cycles: Ints | int, *, deciding: bool = False, **options: Any) -> Run:
         inputs = [*self.form_inputs(), *([self.nonword_input()] if deciding else [])]

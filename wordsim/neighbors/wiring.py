@@ -36,7 +36,7 @@ def lexical_network(forms: Forms, dynamics: Dynamics, flaws: Imperfections) -> I
     """The layers "form" and "words"."""
     coding, in_rests = forms.coding(dynamics.coding), dynamics.frequency_in == "rests"
     network = Interactive().add_layer(
-        "form", coding.size, decay=dynamics.form_decay, bias=dynamics.form_bias, noise=flaws.noise
+        "form", coding.size, decay=dynamics.form_decay, bias=-dynamics.form_threshold, noise=flaws.noise
     )
     network.add_layer(
         "words",
@@ -68,10 +68,11 @@ def lexical_network(forms: Forms, dynamics: Dynamics, flaws: Imperfections) -> I
     return network.connect("words", "form", SharedWeights(down, gains), strength=dynamics.word_to_form)
 
 
-def add_decision(network: Interactive, dynamics: Dynamics) -> Interactive:
+def add_decision(network: Interactive, dynamics: Dynamics, flaws: Imperfections) -> Interactive:
     """Add a unit "familiarity", which all words excite, and a unit "nonword"."""
-    network.add_layer("familiarity", 1, decay=FAMILIARITY_DECAY).add_layer("nonword", 1)
+    network.add_layer("familiarity", 1, decay=FAMILIARITY_DECAY).add_layer("nonword", 1, noise=flaws.noise)
     network.connect("words", "familiarity", None, uniform=dynamics.familiarity_gain)
+    network.connect("familiarity", "form", None, uniform=dynamics.familiarity_to_form)
     return network.connect(
         "familiarity", "nonword", None, uniform=-dynamics.nonword_delay * dynamics.nonword_input
     )
