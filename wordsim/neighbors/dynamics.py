@@ -93,7 +93,8 @@ class Defaults:
         return self.written_in_slots if coding == "slots" else self.written
 
 
-# `tools/fit_lexical_network.py` gave these two.
+# These two were fitted with tools/fit_lexical_network.py. A few values were then moved by hand, on the same
+# half of the items: in print to polish the deadline, and in speech to wake fewer words.
 WRITTEN = Dynamics(
     coding="pairs",
     frequency_in="rests",
@@ -113,11 +114,11 @@ WRITTEN = Dynamics(
     steepness=23.0,
     crossover=0.681,
     threshold=0.723,
-    familiarity_gain=0.444,
+    familiarity_gain=0.53,
     familiarity_to_form=0.0432,
-    nonword_input=0.0357,
+    nonword_input=0.033,
     nonword_exponent=0.552,
-    nonword_delay=0.21,
+    nonword_delay=0.205,
     prime_cycles=18,
     activity_cycles=25,
     phoneme_gap=8,
