@@ -195,7 +195,10 @@ DEFAULTS: Mapping[str, Defaults] = {
     "fitted": Defaults(
         written=WRITTEN,
         # A wrong letter changes one slot but about seven pairs, so a slot's mismatch must weigh more.
-        written_in_slots=replace(WRITTEN, coding="slots", mismatch=0.15),
+        # Slots also give the shortest words no help, so their deadline must not come much sooner.
+        written_in_slots=replace(
+            WRITTEN, coding="slots", mismatch=0.15, nonword_input=0.024, nonword_exponent=0.2
+        ),
         spoken=SPOKEN,
         produced=PRODUCED,
         named=NAMED,
