@@ -70,7 +70,8 @@ def test_peoples_times_get_the_same_regression(results):
     assert row.people_low < -20 < row.people_high
     assert finding(results, "real lexicon, neighbours speed written").people_ms == row.people_ms
     agreement = finding(results, "agrees with people in times on whether neighbours speed written")
-    assert agreement.holds == (row.high < 0)
+    assert agreement.simulated == pytest.approx(row.cycles * row.ms_per_cycle)
+    assert agreement.rule.startswith("95% interval below -0.")
     assert results.tables["fits"].predictor.tolist() == ["network", "baseline"]
 
 

@@ -11,6 +11,7 @@ from wordsim.neighbors.toy_networks import PARAMETERS, THRESHOLD
 from wordsim.report.layout import Chapter, Panel, Section
 from wordsim.report.plots import plot_bars, plot_comparison, plot_lines, require
 from wordsim.report.style import BLUE, GREEN, GREY, PEOPLE_MARK, RED, prepared, with_legend, with_second_axis
+from wordsim.studies.neighbors.claims import LEAST
 from wordsim.studies.neighbors.materials import ONE_REPLACED
 
 __all__ = ["plot_effects", "plot_time_courses"]
@@ -186,7 +187,9 @@ def _real_effects(effects: pd.DataFrame, ax: Axes) -> Axes:
     places, scale = np.arange(len(effects)), effects.ms_per_cycle.iloc[0]
     people = effects[["people_ms", "people_low", "people_high"]] / scale
     reach = 1.15 * np.nanmax(np.abs(np.hstack([effects[["low", "high"]], people])))
-    ax.barh(places, effects.predicted_sign * reach, 0.8, color="0.93", label="as predicted")
+    least = effects.predicted_sign * LEAST * effects.spread
+    reach = max(reach, 3 * least.abs().max())
+    ax.barh(places, effects.predicted_sign * reach, 0.8, least, color="0.93", label="as predicted")
     ax.errorbar(
         effects.cycles, places, xerr=effects.high - effects.cycles, fmt="o", color=BLUE, label="network"
     )
@@ -200,6 +203,7 @@ def _real_effects(effects: pd.DataFrame, ax: Axes) -> Axes:
         )
         with_second_axis(ax, "top", scale, "Change in ms")
     ax.set_yticks(places, effects.predictor.map(PREDICTORS))
+    ax.locator_params(axis="x", nbins=5)
     ax.vlines(0, -0.5, len(effects) - 0.5, "black", linewidth=0.8)
     ax.set(xlim=(-reach, reach), ylim=(1.25 * len(effects) - 0.5, -0.5))
     return with_legend(ax, ncols=3, loc="lower center", columnspacing=0.8, handlelength=1)
@@ -281,8 +285,9 @@ LEXICAL_NETWORK = Chapter(
     Section(
         "real size",
         "The paper's predictions at real size",
-        "Effects with length and frequency controlled, and intervals over words. Where your sheets give "
-        "people's times, the same regression on them stands beside each.",
+        "Effects with length and frequency controlled, and intervals over words. To count, one must pass 1% "
+        "of the standard deviation of the times. Where your sheets give people's times, the same regression "
+        "on them stands beside each.",
         Panel("real_effects", "real_effects", _real_effects, each="task"),
         Panel("density", "words", _density),
     ),

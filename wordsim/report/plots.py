@@ -84,7 +84,7 @@ def plot_bars(table: pd.DataFrame, x: str, y: str, title: str, series: Columns =
         for column, (label, look) in MARKS.items():
             if column in rows and rows[column].notna().any():
                 (marked[label],) = ax.plot(places, rows.groupby(x)[column].first().reindex(levels), **look)
-    ax.set_xticks(range(len(levels)), _ticks(levels))
+    ax.set_xticks(range(len(levels)), _ticks(levels, min(11, 40 // len(levels))))
     ax.set_xlim(-0.7, len(levels) - 0.3)
     ax.axhline(0, color="black", linewidth=0.8)
     named = (dict(zip(groups, bars, strict=True)) if series else {"ours": bars[0]} if marked else {}) | marked

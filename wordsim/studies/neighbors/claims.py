@@ -29,6 +29,9 @@ UNITS = {
 }
 # What the paper's "almost" is taken to mean, in per cent.
 ALMOST_ALL = 90
+# Over thousands of words the faintest slope is clear of zero. To count, one must pass this share of the
+# standard deviation of the words' times, which in people is about a millisecond.
+LEAST = 0.01
 
 
 def claims(tables: Tables) -> Iterator[tuple[str, Claim]]:
@@ -36,8 +39,13 @@ def claims(tables: Tables) -> Iterator[tuple[str, Claim]]:
     return ((topic, claim) for topic, claims_of in TOPICS.items() for claim in claims_of(tables))
 
 
-def _signed(text: str, measure: str, estimate: Estimate, sign: float) -> Claim:
-    return Claim(text, measure, estimate, above=0) if sign > 0 else Claim(text, measure, estimate, below=0)
+def _signed(text: str, measure: str, estimate: Estimate, sign: float, least: float = 0) -> Claim:
+    bound = float(f"{least:.2g}")
+    return (
+        Claim(text, measure, estimate, above=bound)
+        if sign > 0
+        else Claim(text, measure, estimate, below=0 - bound)
+    )
 
 
 def _simulations(tables: Tables) -> Claims:
@@ -135,20 +143,24 @@ def _real_size(tables: Tables) -> Claims:
             f"In a real lexicon, {effect.claim}",
             UNITS.get(effect.predictor, "cycles for each doubling"),
         )
-        claim = replace(_signed(text, measure, Estimate(), effect.sign), source="prediction")
-        for row in tables.rows("real_effects", task=effect.task, predictor=effect.predictor).to_dict(
-            "records"
-        ):
-            claim = replace(
-                claim, estimate=Estimate(row["cycles"], row["low"], row["high"]), people_ms=row["people_ms"]
+        rows = tables.rows("real_effects", task=effect.task, predictor=effect.predictor)
+        if rows.empty:
+            yield _signed(text, measure, Estimate(), effect.sign)
+            continue
+        row = rows.iloc[0]
+        claim = _signed(
+            text, measure, Estimate(row.cycles, row.low, row.high), effect.sign, LEAST * row.spread
+        )
+        yield replace(claim, source="prediction", people_ms=row.people_ms)
+        if row.people_low * row.people_high > 0:
+            agreement = _signed(
+                f"The network agrees with people in {row.sheet} on whether {effect.claim}",
+                f"that effect in ms, at {row.ms_per_cycle:.1f} ms a cycle (equal spreads)",
+                Estimate(*row.ms_per_cycle * row[["cycles", "low", "high"]]),
+                row.people_ms,
+                LEAST * row.spread * row.ms_per_cycle,
             )
-            if row["people_low"] * row["people_high"] > 0:
-                text = f"The network agrees with people in {row['sheet']} on whether {effect.claim}"
-                in_ms = Estimate(*(row["ms_per_cycle"] * row[name] for name in ("cycles", "low", "high")))
-                scaled = f"that effect in ms, at {row['ms_per_cycle']:.1f} ms a cycle (equal spreads)"
-                agreement = _signed(text, scaled, in_ms, row["people_ms"])
-                agreements.append(replace(agreement, source="ours", people_ms=claim.people_ms))
-        yield claim
+            agreements.append(replace(agreement, source="ours", people_ms=row.people_ms))
     yield from agreements
     yield Claim(
         "In a real lexicon, with noise, neighbours make production less error-prone",
@@ -177,13 +189,15 @@ def _decisions(tables: Tables) -> Claims:
 
 
 def _priming(tables: Tables) -> Claims:
-    yield Claim(
+    trials = tables.rows("priming", kind=ONE_REPLACED)
+    density = _signed(
         "A nonword neighbour primes a word less when the word has many neighbours",
         "cycles of priming for each doubling, length and frequency controlled, over words",
-        slope(tables.rows("priming", kind=ONE_REPLACED), "priming", "neighbors", ["frequency"]),
-        below=0,
-        source="ours",
+        slope(trials, "priming", "neighbors", ["frequency"]),
+        -1,
+        LEAST * trials.cycles.std() if len(trials) > 1 else 0,
     )
+    yield replace(density, source="ours")
     yield Claim(
         "A word gains more from being its own prime than a nonword does",
         "cycles of priming, word minus the nonword made from it, over pairs",

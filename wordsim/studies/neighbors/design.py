@@ -19,12 +19,12 @@ def design(request: Request) -> Design:
     )
     people = {"spoken" if sheet.were_heard else "written": sheet for sheet in timed}
     planned: list[Experiment] = [
+        ("written words", partial(experiments.real_size, written, "written", people.get("written"))),
         ("the paper's simulations", simulations.table_one),
         ("the central principle", simulations.principle),
         ("the variations", simulations.variations),
         ("the changes to one parameter", simulations.one_at_a_time),
         ("the joint changes", simulations.jointly),
-        ("written words", partial(experiments.real_size, written, "written", people.get("written"))),
         ("spoken words", partial(experiments.real_size, spoken, "spoken", people.get("spoken"))),
         ("production", partial(experiments.real_size, spoken, "production")),
         ("the visual-world displays", partial(experiments.visual_world, spoken)),

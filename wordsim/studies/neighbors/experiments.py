@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from wordsim._core.parallel import in_chunks
 from wordsim.errors import InputError
 from wordsim.lexicons import coltheart_n
 from wordsim.neighbors import LexicalNetwork
@@ -30,6 +31,8 @@ from wordsim.tables import columns
 NOISE = 0.2
 # The most words that each task tries.
 MOST_WORDS = {"written": 40_000, "spoken": 6000, "production": 8000, "noise": 1500, "altered": 2500}
+# A trial needs some kilobytes while it runs.
+WORDS_AT_ONCE = 4000
 IDENTICAL, OWN_PRIME = "the word itself", "a nonword itself"
 
 
@@ -65,19 +68,23 @@ def real_size(vocabulary: Vocabulary, task: str, people: TimedWords | None = Non
                 times.drop(columns="word").assign(phonemes=sounds).groupby("phonemes", as_index=False).mean()
             )
         words = vocabulary.words.merge(times)
+        if words.empty:
+            raise InputError("each of the timed words has several pronunciations")
     network = vocabulary.network
     respond: dict[str, Callable[[pd.DataFrame], pd.DataFrame]] = {
         "written": network.decide,
         "spoken": network.recognize,
         "production": network.produce,
     }
-    words = _with_times(words, respond[task](words.filter(["word", "phonemes"])))
+    items = words.filter(["word", "phonemes"])
+    results = in_chunks(lambda rows: respond[task](items[rows]), len(items), WORDS_AT_ONCE)
+    words = _with_times(words, pd.concat(results))
     right = words.dropna(subset="cycles")
     if right.empty:
         raise InputError("the network got none of them right")
     words["residual_cycles"] = pd.Series(residuals(right, "cycles", ["frequency"]), right.index)
     effects = pd.DataFrame([_effect(right, effect) for effect in EFFECTS if effect.task == task])
-    effects = effects.dropna(subset="cycles").assign(sheet="", ms_per_cycle=np.nan)
+    effects = effects.dropna(subset="cycles").assign(sheet="", ms_per_cycle=np.nan, spread=right.cycles.std())
     if people is not None and len(effects):
         effects = effects.assign(sheet=people.name, ms_per_cycle=right.rt_ms.std() / right.cycles.std())
     return labelled({"words": words, "real_effects": effects}, task=task)
@@ -140,8 +147,9 @@ def own_sheet(written: Vocabulary, spoken: Vocabulary, name: str, sheet: pd.Data
     target, *others = (columns.find(sheet, [role]) is not None for role in DISPLAYS.columns)
     if target and any(others):
         return {f"stimuli_{name}": spoken.network.visual_world(sheet)}
-    table = written.network.activity(written.network.recognize(sheet, prefix="model_"), prefix="model_")
-    return {f"stimuli_{name}": written.network.decide(table, prefix="decision_")}
+    network = written.network
+    table = network.activity(network.recognize(sheet, prefix="model_"), prefix="model_")
+    return {f"stimuli_{name}": network.decide(table, prefix="decision_")}
 
 
 def _with_times(items: pd.DataFrame, results: pd.DataFrame) -> pd.DataFrame:

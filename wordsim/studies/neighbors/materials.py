@@ -47,8 +47,9 @@ class Vocabulary:
         """The column that holds this form in a table of items."""
         return "word" if self.form == "letters" else "phonemes"
 
-    @cached_property
+    @property
     def network(self) -> LexicalNetwork:
+        """A new network each time: it is quick to build, and large to keep."""
         return LexicalNetwork(self.lexicon, self.form)
 
     @cached_property
