@@ -299,7 +299,8 @@ LEARNED_AND_LOST = Chapter(
         "Developmental dyslexia",
         "The same reader without semantic support: intact, with an eighth of its hidden units, or with "
         "noise of SD 0.25 in its sound units. In the surface pattern exceptions suffer most, and in the "
-        "phonological pattern nonwords do.",
+        "phonological pattern nonwords do. The noisy reader with semantic support was picked from 16 "
+        "settings for giving that pattern, so it is drawn but not counted.",
         Panel("impairments", "impairments", _impairments),
     ),
     Section(
