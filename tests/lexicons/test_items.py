@@ -184,6 +184,8 @@ def test_sheets_that_were_read_differently_are_not_scored_as_one(primed, saved):
     for joined in (pd.concat([primed, other]), primed.merge(other, how="cross")):
         with pytest.raises(InputError, match=r"word='prime' and with word='item'.*each sheet by itself"):
             resolve_items(joined)
+    stacked = pd.concat([primed[["item", "prime", "wordsim_word"]], other])
+    assert resolve_items(stacked, word="prime").spellings == ["thing", "tin", "chip"]
 
 
 def test_a_lost_choice_is_refused(primed):
@@ -193,6 +195,8 @@ def test_a_lost_choice_is_refused(primed):
     ):
         with pytest.raises(InputError, match=r"word='prime'.*wordsim_word"):
             resolve_items(sheet)
+        with pytest.raises(InputError, match=r"word='prime'.*wordsim_word"):
+            Lexicon.from_frame(sheet)
     assert resolve_items(primed[["prime"]].set_axis(["word"], axis=1)).spellings == ["thing", "tin"]
 
 

@@ -106,9 +106,17 @@ def test_a_note_far_to_the_right(tmp_path):
     book.active["XFD1"] = "a note"
     book.save(path)
     assert read_lexicon(path).words == ("mint", "pint")
-    book.active["A50000"] = "tint"
+    book.active["A1500"] = "tint"
     book.save(path)
-    with pytest.raises(InputError, match="column 16,384 and row 50,000"):
+    with pytest.raises(InputError, match="column 16,384 and row 1,500"):
+        read_lexicon(path)
+
+
+def test_a_note_far_below(tmp_path):
+    book, path = Workbook(), tmp_path / "words.xlsx"
+    book.active["A1"], book.active["Z1"], book.active["A1000000"] = "word", "remark", "a note"
+    book.save(path)
+    with pytest.raises(InputError, match="column 26 and row 1,000,000"):
         read_lexicon(path)
 
 

@@ -52,6 +52,13 @@ def source(files, saved):
         ("Author,Smith\n\nword,phonemes\ncat,K AE T\n", {}, "cat"),
         ("Author,Smith\nword,phonemes\ncat,K AE T\n", {"skip_lines": 1}, "cat"),
         ("word\n\u200ecat\u200d\nWIND(2)\n", {}, "cat wind"),
+        ("stim,word\ncat,ja\nblick,nein\ndog,ja\n", {}, "cat blick dog"),
+        ("ad hoc  AE1 D HH AA1 K\ncat  K AE1 T\ndog  D AO1 G\n", {}, "ad_hoc cat dog"),
+        ("<unk>\tspn\nmint\tm ɪ n t\nhint\th ɪ n t\n", {}, "<unk> mint hint"),
+        ("id,word,rt\n1,cat,500\n2,word,600\n", {}, "cat word"),
+        ("Materials\n\nword\nmave\nbint\n", {}, "mave bint"),
+        ("Words and nonwords\n\nword\nmave\nbint\n", {}, "mave bint"),
+        ("Words and nonwords\n\nword freq\ncat 5\nword 7\ndog 8\n", {}, "cat word dog"),
     ],
 )
 def test_every_entry_is_kept_from_the_right_column(source, given, options, words):
@@ -79,6 +86,8 @@ def test_every_entry_is_kept_from_the_right_column(source, given, options, words
         ("prenasalised.csv", {}, "s i ᵐb a, ᵐb u z i, k ɔ ⁿd ɛ"),
         ("case_sensitive_code.txt", {"phonemes": 1}, "S i p, s i p, S a t, s a t, b ^ s"),
         ("word,ipa\nbutton,ˈbʌt(ə)n\n", {}, "b ʌ t ə n"),
+        ("word,phonemes\nbed,bεd\nmet,mεt\n", {}, "b ɛ d, m ɛ t"),
+        ("word,klattese\ncat,k@t\nship,SIp\n", {}, "k @ t, S I p"),
         ("word,phonemes\nmint,MIH1NT\nhint,HHIH1NT\n", {}, "M IH N T, HH IH N T"),
     ],
 )
@@ -189,6 +198,14 @@ def test_vowels_and_syllables_go_by_the_notation(files, saved):
         ("word,frequency\npint,0.00002\nmint,0.0004\n", "scale", "proportions"),
         ("retyped_cells.xlsx", "skip_incomplete", r"lines 4, 5.*'#NAME\?', '2024-03-01'"),
         ("word,freq\n1-Mar,3\ncat,5\n", "skip_incomplete", "line 2"),
+        ("word\n3/1/24\nErr:509\ncat\n", "skip_incomplete", "lines 2, 3"),
+        ("probe,word\nchat,oui\nblique,non\nchien,oui\n", "word", "no column of spellings"),
+        ("word,phonemes\nmint,m+I+n+t\n", "separator", r"'\+'"),
+        ("Stimuli\nword\nmave\nbint\n", "skip_lines", "line 1"),
+        ("List A\nword\nmave\nbint\n", "skip_lines", "line 1"),
+        ("List A\ncat,5\ndog,7\n", "skip_lines", "line 1"),
+        ("Experiment 2, words\ncond,stim\na,cat\nb,dog\n", "skip_lines", "line 1"),
+        ("MINT [MINT] m ih n t\nHINT [HINT] hh ih n t\n", "header", "line 1"),
     ],
 )
 def test_what_could_be_read_in_two_ways_is_asked(source, given, option, message):
@@ -210,6 +227,12 @@ def test_a_long_column_shows_its_scale_and_is_not_overlooked():
         Lexicon.from_frame(table.rename(columns={"frequency": "BNC_log"}), frequency="BNC_log")
     rare = english().take(english().frequencies < 5)
     assert Lexicon.from_frame(rare.to_frame()).fingerprint == rare.fingerprint
+
+
+@pytest.mark.parametrize("name", ["RT_ms", "log_RT_mean", "error_count", "country", "subjective_frequency"])
+def test_other_measures_are_not_taken_for_frequencies(name):
+    table = pd.DataFrame({"word": english().words[:30], name: [6] * 29 + [15_000 if name == "RT_ms" else 7]})
+    assert Lexicon.from_frame(table).frequencies is None
 
 
 def test_counts_are_scaled_by_their_corpus(files, saved):

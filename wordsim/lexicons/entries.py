@@ -12,6 +12,7 @@ import pandas as pd
 from wordsim._core import checks, limits
 from wordsim.errors import InputError, listing, warn
 from wordsim.lexicons import forms, frequencies, roles
+from wordsim.lexicons.sheets import Sheet
 from wordsim.phonology import shown, vowels
 from wordsim.phonology.notation import BREAK, NOTATIONS
 from wordsim.phonology.readings import Readings
@@ -19,7 +20,6 @@ from wordsim.phonology.symbols import checked_lengths
 from wordsim.tables import choices, columns
 
 NO_FREQUENCIES = "There are no frequencies, so all words weigh the same."
-ROLES = ("word", "phonemes", "stress", "frequency")
 _CONTROL = re.compile("[\x01-\x1f\x7f]")
 
 
@@ -50,9 +50,17 @@ def interpret(
     that is not to get wordfreq's frequencies.
     """
     options = _checked(frame, given)
-    language = language or options.get("language")
+    sheet, language = Sheet(frame, options), language or options.get("language")
+    options |= sheet.chosen
     notes = list(frame.attrs.get("notes", ()))
-    word, sound, stress, frequency = _columns(frame, options, notes)
+    word, sound, stress = sheet.column("word"), sheet.column("phonemes"), sheet.named("stress")
+    if word is None and sound is None:
+        raise roles.no_column(frame, "word", "phonemes")
+    if word is None:
+        notes.append("There is no column of spellings.")
+    elif sound is not None and _is_empty(frame, sound):
+        notes.append(f"The column {sound!r} is empty, so there are no pronunciations.")
+        sound = None
     words = None
     if word is not None:
         words = _spellings(frame, word, options, language)
@@ -66,7 +74,7 @@ def interpret(
         found = _readings(frame, sound, rows, options)
         notes.append(f"Phonemes are the column {sound!r}, read as {NOTATIONS[found.notation].description}.")
         rows = found.rows
-        fields, stress = _sounds(frame.iloc[rows], found, stress, options)
+        fields, stress = _sounds(frame.iloc[rows], found, stress, sheet.leaves_out("stress"))
         if stress is not None:
             notes.append(f"Stress is the column {stress!r}.")
     if not rows:
@@ -79,6 +87,7 @@ def interpret(
         warn(notes[-1])
     checks.within_limit("the number of different letters", len(set("".join(words or ()))), limits.SYMBOLS)
 
+    frequency = _frequency_column(frame, options.get("frequency"), [word, sound, stress])
     rates = _frequencies(frame, frequency, (word, sound, stress), words, options, semicolons)
     unused = [
         label not in (word, sound, stress, frequency) and not choices.is_choice(label) for label in frame
@@ -97,19 +106,15 @@ def interpret(
 
 
 def _checked(frame: pd.DataFrame, given: Options) -> dict[str, Any]:
-    """The options in force: those given, and those that the table was read with."""
+    """The options that were given. `Sheet` checks those that lexicons share with items."""
     if not isinstance(frame, pd.DataFrame):
         raise InputError(f"expected a DataFrame, not {frame!r:.60}")
     checks.within_limit("the number of rows", len(frame), limits.ROWS)
     if len(frame) == 0:
         raise InputError(f"{columns.source(frame)} has no rows, and a lexicon needs at least one")
-    options = {
-        checks.choice("an option", name, Options.__annotations__): value for name, value in given.items()
-    }
-    options = {name: value for name, value in options.items() if value is not None}
-    recorded = choices.recorded_in(frame)
-    options = {name: False if value == "False" else value for name, value in recorded.items()} | options
-    forms.checked_choices(options)
+    for name in given:
+        checks.choice("an option", name, Options.__annotations__)
+    options: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
     if "scale" in options:
         checks.choice("scale", options["scale"], frequencies.SCALES)
     if "corpus_size" in options:
@@ -120,29 +125,10 @@ def _checked(frame: pd.DataFrame, given: Options) -> dict[str, Any]:
     return options
 
 
-def _columns(frame: pd.DataFrame, options: dict[str, Any], notes: list[str]) -> list[Hashable | None]:
-    """The column for each of `ROLES`. One that is named plays no other part."""
-    found: dict[str, Hashable | None] = {
-        role: None if options[role] is False else columns.named(frame, options[role])
-        for role in ROLES
-        if role in options
-    }
-    for role in roles.NAMES:
-        if role not in found:
-            found[role] = roles.column_for(frame, role, list(found.values()))
-    if "frequency" not in found:
-        found["frequency"] = columns.find(
-            frame.loc[:, ~frame.columns.isin(list(found.values()))], frequencies.NAMES
-        )
-    word, sound = found["word"], found["phonemes"]
-    if word is None and sound is None:
-        raise roles.no_column(frame, "word", "phonemes")
-    if word is None:
-        notes.append("There is no column of spellings.")
-    elif sound is not None and _is_empty(frame, sound):
-        notes.append(f"The column {sound!r} is empty, so there are no pronunciations.")
-        found["phonemes"] = None
-    return list(map(found.get, ROLES))
+def _frequency_column(frame: pd.DataFrame, named: Hashable, taken: list[Hashable]) -> Hashable | None:
+    if named is None:
+        return columns.find(frame.loc[:, ~frame.columns.isin(taken)], frequencies.NAMES)
+    return None if named is False else columns.named(frame, named)
 
 
 def _is_empty(frame: pd.DataFrame, column: Hashable) -> bool:
@@ -185,7 +171,7 @@ def _readings(frame: pd.DataFrame, column: Hashable, rows: list[int], options: d
     cells, wanted = columns.texts(frame, column), set(rows)
     _refuse_blanks(frame, column, cells, options)
     texts = [text if row in wanted else "" for row, text in enumerate(cells)]
-    found = forms.readings(texts, column, forms.checked_choices(options))
+    found = forms.readings(texts, column, options)
     if found.problems and not (options.get("skip_incomplete") and found.rows):
         remedy = "To leave such rows out, give skip_incomplete=True"
         raise found.refusal(texts, partial(columns.place, frame), remedy, "skip_incomplete")
@@ -193,14 +179,14 @@ def _readings(frame: pd.DataFrame, column: Hashable, rows: list[int], options: d
 
 
 def _sounds(
-    frame: pd.DataFrame, found: Readings, column: Hashable | None, options: dict[str, Any]
+    frame: pd.DataFrame, found: Readings, column: Hashable | None, unstressed: bool
 ) -> tuple[dict[str, Any], Hashable | None]:
     """The fields on pronunciation, and the column of stress. The table has a row for each reading."""
     phonemes, stress = found.unmarked()
     checked_lengths(phonemes, partial(columns.place, frame))
     inventory = sorted(set(chain.from_iterable(phonemes)))
     checks.within_limit("the number of different phonemes", len(inventory), limits.SYMBOLS)
-    if options.get("stress") is False:
+    if unstressed:
         stress = [None] * len(phonemes)
     else:
         vowel_sounds = vowels(inventory, found.notation)

@@ -7,12 +7,10 @@ from itertools import filterfalse
 
 import pandas as pd
 
-from wordsim._core import checks
 from wordsim.errors import InputError, listing
 from wordsim.lexicons.roles import COLUMN_NOTATIONS
 from wordsim.phonology import Pronunciation, fold_spellings, shown
 from wordsim.phonology.detection import detect
-from wordsim.phonology.notation import NOTATIONS
 from wordsim.phonology.readings import Readings
 from wordsim.phonology.symbols import checked_lengths
 from wordsim.phonology.transcriptions import parse
@@ -30,22 +28,6 @@ _RETYPED = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
-_ALLOWED = {"notation": tuple(NOTATIONS), "decimal": (".", ","), "unknown": ("error", "missing")}
-_EXAMPLES = {"separator": ".", "digraphs": "ts aɪ"}
-
-
-def checked_choices(options: Mapping[str, object]) -> dict[str, str]:
-    """The options on transcriptions and numbers that were given, checked and as text."""
-    given = {name: value for name, value in options.items() if value is not None}
-    if isinstance(digraphs := given.get("digraphs"), list | tuple | set | frozenset):
-        given["digraphs"] = " ".join(sorted(map(str, digraphs)))
-    found = {name: checks.choice(name, given[name], _ALLOWED[name]) for name in _ALLOWED if name in given}
-    for name, example in _EXAMPLES.items():
-        if not isinstance(text := given.get(name, ""), str):
-            raise InputError(f"{name} must be text, such as {example!r}, not {text!r}")
-        if text:
-            found[name] = text
-    return found
 
 
 def spellings(

@@ -140,18 +140,16 @@ class ResolvedItems:
         if ("stress", known, lexicons) not in self._kept:
             phonemes = self.pronunciations(known, *lexicons)
             found = self._kept["marked", known, lexicons]
-            if self._lexicon is None and self._sheet.chosen.get("stress") != "False":
+            if self._lexicon is None and not self._sheet.leaves_out("stress"):
                 vowel_sounds = vowels(sorted(known), sounds.notation_of(known, lexicons))
                 _, given = forms.stress_column(
                     self.frame, self._sheet.named("stress"), phonemes, vowel_sounds
                 )
                 found = [pattern or marked for pattern, marked in zip(given, found, strict=True)]
-            for lexicon in (lexicon for lexicon in lexicons if lexicon.stress and None in found):
-                entries = zip(self._words(), phonemes, strict=True)
-                found = [
-                    own or lexicon._lookup.stress.get(entry)
-                    for own, entry in zip(found, entries, strict=True)
-                ]
+            for lexicon in lexicons:
+                if lexicon.stress and None in found:
+                    entries = zip(found, self._words(), phonemes, strict=True)
+                    found = [own or lexicon._stress_of(word, said) for own, word, said in entries]
             self._kept["stress", known, lexicons] = found
         return self._kept["stress", known, lexicons]
 
@@ -213,8 +211,7 @@ class ResolvedItems:
         """
         label, known = columns.named(self.frame, column), frozenset(inventory)
         found: list[list[Pronunciation]] = [[] for _ in range(len(self))]
-        readings = sounds.readings_in(self._sheet, label, known, None)
-        for row, phonemes in zip(readings.rows, readings.unmarked()[0], strict=True):
+        for row, phonemes, _ in sounds.Sounds(self._sheet, known).readings_in(label, None):
             found[row].append(phonemes)
         return found
 
@@ -315,24 +312,21 @@ class ResolvedItems:
     def _sounds(self, known: frozenset[str], lexicons: tuple[Lexicon, ...]) -> sounds.Sounds:
         if not (self.has("phonemes") or self.has("word")):
             raise roles.no_column(self.frame, "phonemes")
+        found, column = sounds.Sounds(self._sheet, known), self.column("phonemes")
         if self._lexicon is not None and self._lexicon.phonemes is not None:
-            return sounds.in_lexicon(self._lexicon, range(len(self)), known, self.place, False)
-        found = sounds.in_sheet(self._sheet, known, lexicons)
+            found.take(self._lexicon, range(len(self)), range(len(self)))
+        elif column is not None:
+            found.read(column, sounds.notation_of(known, lexicons))
         if all(found.phonemes):
             return found
-        column = self.column("phonemes")
-        waiting = [
-            row for row, phonemes in enumerate(found.phonemes) if not phonemes and row not in found.reasons
-        ]
-        if waiting and not self.has("word"):
+        if not self.has("word") and (blank := found.waiting()):
             raise InputError(
-                f"{self.place(*waiting)}: the column {column!r} is empty. Give every item its phonemes"
+                f"{self.place(*blank)}: the column {column!r} is empty. Give every item its phonemes"
             )
-        lenient = self._sheet.allows_unknown
         for lexicon in lexicons:
-            waiting = sounds.look_up(found, waiting, self._words(), lexicon, known, self.place, lenient)
+            found.look_up(self._words(), lexicon)
         reasons: dict[str, list[int]] = {}
-        for row, reason in (found.reasons | dict.fromkeys(waiting, sounds.UNKNOWN)).items():
+        for row, reason in (found.reasons | dict.fromkeys(found.waiting(), sounds.UNKNOWN)).items():
             reasons.setdefault(reason, []).append(row)
         names = self._words() if self.has("word") else columns.texts(self.frame, column)
         self._warn_of_missing(

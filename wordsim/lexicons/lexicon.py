@@ -17,7 +17,6 @@ from wordsim._core.storage import State, fingerprint, stored_array
 from wordsim.errors import InputError
 from wordsim.lexicons import entries
 from wordsim.lexicons.frequencies import are_past_a_million, doubt_of_scale
-from wordsim.lexicons.lookup import Lookup
 from wordsim.phonology import ARPABET, Coded, Pronunciation, encode, syllables
 from wordsim.phonology.detection import english_notation
 from wordsim.phonology.matching import matched
@@ -222,12 +221,26 @@ class Lexicon:
     @cached_property
     def lookup(self) -> dict[str, Pronunciation | None]:
         """Each spelling's pronunciation, or None where it has several."""
-        pairs = zip(self.words or (), self.phonemes or (), strict=False)
-        return {word: None if word in self._lookup.homographs else phonemes for word, phonemes in pairs}
+        found: dict[str, Pronunciation | None] = {}
+        for word, phonemes in zip(self.words or (), self.phonemes or (), strict=False):
+            if found.setdefault(word, phonemes) != phonemes:
+                found[word] = None
+        return found
 
     @cached_property
-    def _lookup(self) -> Lookup:
-        return Lookup(self.words or () if self.phonemes else (), self.phonemes or (), self.stress)
+    def _rows(self) -> dict[str, list[int]]:
+        """Where each spelling stands."""
+        rows: dict[str, list[int]] = {}
+        for row, word in enumerate(self.words or ()):
+            rows.setdefault(word, []).append(row)
+        return rows
+
+    def _stress_of(self, word: str, phonemes: Pronunciation | None) -> str | None:
+        """The stress of a spelling with one of its pronunciations, unless its rows differ in that."""
+        if self.stress is None or self.phonemes is None:
+            return None
+        found = {self.stress[row] for row in self._rows.get(word, ()) if self.phonemes[row] == phonemes}
+        return found.pop() if len(found) == 1 else None
 
     @cached_property
     def _coded(self) -> dict[str, Coded]:
@@ -370,18 +383,14 @@ class Lexicon:
         if isinstance(state, Lexicon):
             return state
         for name in ("notes", "words", "phonemes"):
-            if state[name] is not None and (
-                type(state[name]) is not list or set(map(type, state[name])) - {str}
-            ):
+            if state[name] is not None and not _is_list_of_text(state[name]):
                 raise InputError(f"the lexicon's {name} are not a list of strings")
         frequencies, counts = (
             None if state[name] is None else stored_array(state, name, np.float64, [None])
             for name in ("frequencies", "counts")
         )
         stress = state.get("stress")
-        if stress is not None and any(
-            pattern is not None and str(pattern).strip("012") for pattern in set(stress)
-        ):
+        if any(str(pattern).strip("012") for pattern in set(stress or ()) - {None}):
             raise InputError("the lexicon's stress is not a list of digits")
         # Format 1 has the language only in a note.
         noted = re.search(r"wordfreq's for the language '(\w+)'", " ".join(state["notes"]))
@@ -398,6 +407,10 @@ class Lexicon:
             language=state.get("language", noted and noted[1]),
             _others=pd.concat(others, axis=1) if others else None,
         )
+
+
+def _is_list_of_text(value: object) -> bool:
+    return type(value) is list and set(map(type, value)) <= {str}
 
 
 def _unused(name: str, frame: pd.DataFrame) -> str:

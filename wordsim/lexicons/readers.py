@@ -13,7 +13,7 @@ from wordsim._core.files import FilePath
 from wordsim.errors import InputError, listing
 from wordsim.lexicons import entries, frequencies, headerless, roles
 from wordsim.lexicons.lexicon import Lexicon
-from wordsim.lexicons.sheets import Choices, with_choices
+from wordsim.lexicons.sheets import COLUMN_CHOICES, Choices, with_choices
 from wordsim.tables import columns
 from wordsim.tables.readers import FileOptions, read_table
 
@@ -166,7 +166,7 @@ def _table(
     path: FilePath, layout: FileOptions, given: Mapping[str, object]
 ) -> tuple[pd.DataFrame, dict[str, Any], bool]:
     """The file's table, the options that its kind implies, and whether semicolons part its cells."""
-    named = {role: given.get(role) for role in entries.ROLES}
+    named = {role: given.get(role) for role in (*COLUMN_CHOICES, "frequency")}
     table, rows = read_table(path, roles.vocabulary(named.values()), **layout)
     if rows.labels is None:
         table.columns = pd.Index(headerless.column_names(table, named))
@@ -194,9 +194,7 @@ def _joined(lexicon: Lexicon, listed: Lexicon) -> Lexicon:
         )
     lexicon.sequences("letters")
     # A word's several pronunciations each repeat its one frequency.
-    sounds = [
-        label for label in table if any(columns.key(label) in names for names in roles.NAMES["phonemes"])
-    ]
+    sounds = [label for label in table if columns.key(label) in roles.SOUND_NAMES]
     repeats = table.duplicated(["word", "frequency"]) & ~table.duplicated(["word", "frequency", *sounds])
     values = np.where(repeats, 0, listed.frequencies)
     found = frequencies.joined(lexicon.words or (), listed.words, values, repr(listed.name))

@@ -39,6 +39,7 @@ NAMES = {
     ),
     "phonemes": ({"phonemes"}, _PHONEME_NAMES),
 }
+SOUND_NAMES = {"phonemes", *_PHONEME_NAMES}
 WHAT = {"word": "spellings", "phonemes": "pronunciations"}
 # Generators of stimuli put these beside the words that they were made from.
 _RIVAL = re.compile("pseudo|nonword|^match$")
@@ -81,10 +82,9 @@ class _Fit(IntEnum):
 def vocabulary(wanted: Iterable[object]) -> Vocabulary:
     """What to look for in a file. `wanted` are the columns that the user has named."""
     own = {columns.key(name) for name in wanted if isinstance(name, str)}
-    sounds = set().union(*NAMES["phonemes"])
-    names = own.union(*NAMES["word"], sounds, frequencies.NAMES)
+    names = own.union(*NAMES["word"], SOUND_NAMES, frequencies.NAMES)
     return Vocabulary(
-        names, own.union(_LIST_NAMES, _SOUND_LIST_NAMES), sounds, looks_transcribed, could_be_phoneme
+        names, own.union(_LIST_NAMES, _SOUND_LIST_NAMES), SOUND_NAMES, looks_transcribed, could_be_phoneme
     )
 
 

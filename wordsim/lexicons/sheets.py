@@ -1,4 +1,4 @@
-"""A table of items, with the choices that it was read with."""
+"""A table of entries or items, with the choices that it was read with."""
 
 import os
 from collections.abc import Hashable, Iterable, Mapping, Sequence
@@ -8,10 +8,13 @@ import pandas as pd
 
 from wordsim._core import checks
 from wordsim.errors import InputError
-from wordsim.lexicons import forms, roles
+from wordsim.lexicons import roles
+from wordsim.phonology.notation import NOTATIONS
 from wordsim.tables import choices, columns
 
 COLUMN_CHOICES = ("word", "phonemes", "stress")
+_ALLOWED = {"notation": tuple(NOTATIONS), "decimal": (".", ","), "unknown": ("error", "missing")}
+_EXAMPLES = {"separator": ".", "digraphs": "ts aɪ"}
 
 
 class Choices(TypedDict, total=False):
@@ -28,10 +31,11 @@ class Choices(TypedDict, total=False):
 
 
 class Sheet:
-    """A table, the choices that it records, and the columns that have been found in it."""
+    """A table, the choices that it records or is `given`, and the columns that have been found in it."""
 
-    def __init__(self, frame: pd.DataFrame) -> None:
-        self.frame, self.chosen = frame, choices.recorded_in(frame)
+    def __init__(self, frame: pd.DataFrame, given: Mapping[str, object] | None = None) -> None:
+        made = _checked(frame, given or {})
+        self.frame, self.chosen = frame, choices.recorded_in(frame, besides=made) | made
         self.allows_unknown = self.chosen.get("unknown") == "missing"
         self.found: dict[str, Hashable | None] = {}
         # What pandas has kept of the choices never settles anything: it only shows that one was lost.
@@ -52,8 +56,13 @@ class Sheet:
 
     def named(self, role: str) -> Hashable | None:
         """The column that was chosen for a role, if one was."""
-        name = self.chosen.get(role, "False")
-        return None if name == "False" else columns.named(self.frame, name)
+        if role not in self.chosen or self.leaves_out(role):
+            return None
+        return columns.named(self.frame, self.chosen[role])
+
+    def leaves_out(self, role: str) -> bool:
+        """Whether the choice was to use no column for a role."""
+        return self.chosen.get(role) == str(False)
 
     def place(self, *rows: int) -> str:
         return columns.place(self.frame, *rows)
@@ -67,18 +76,31 @@ class Sheet:
 
 def with_choices(frame: pd.DataFrame, given: Choices) -> pd.DataFrame:
     """The table with a column that records each choice."""
-    options: dict[str, object] = {
-        checks.choice("an option", name, Choices.__annotations__): value for name, value in given.items()
-    }
-    chosen = {
-        role: str(name if name is False else columns.named(frame, name))
-        for role in COLUMN_CHOICES
-        if (name := options.get(role)) is not None
-    } | forms.checked_choices(options)
+    for name in given:
+        checks.choice("an option", name, Choices.__annotations__)
+    chosen = _checked(frame, given)
     frame = choices.recorded(frame, chosen)
     if chosen:
         frame.attrs = frame.attrs | {"choices": chosen}
     return frame
+
+
+def _checked(frame: pd.DataFrame, options: Mapping[str, object]) -> dict[str, str]:
+    """The choices among some options, as text."""
+    given = {name: value for name, value in options.items() if value is not None}
+    if isinstance(digraphs := given.get("digraphs"), list | tuple | set | frozenset):
+        given["digraphs"] = " ".join(sorted(map(str, digraphs)))
+    found = {}
+    for name, value in given.items():
+        if name in COLUMN_CHOICES:
+            found[name] = str(value if value is False else columns.named(frame, value))
+        elif name in _ALLOWED:
+            found[name] = checks.choice(name, value, _ALLOWED[name])
+        elif name in _EXAMPLES and not isinstance(value, str):
+            raise InputError(f"{name} must be text, such as {_EXAMPLES[name]!r}, not {value!r}")
+        elif name in _EXAMPLES and value:
+            found[name] = str(value)
+    return found
 
 
 def listed(items: object, column: str) -> pd.DataFrame:

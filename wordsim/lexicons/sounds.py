@@ -1,131 +1,109 @@
 """Items' pronunciations in a model's inventory: read from a column, or looked up in lexicons."""
 
-from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Hashable, Iterable, Sequence
 from itertools import chain
 
 from wordsim.errors import listing
 from wordsim.lexicons import forms
 from wordsim.lexicons.lexicon import Lexicon
 from wordsim.lexicons.sheets import Sheet
-from wordsim.phonology import Place, Pronunciation, is_arpabet
+from wordsim.phonology import Pronunciation, is_arpabet
 from wordsim.phonology.matching import matched, notation_chooser
 from wordsim.phonology.readings import Readings
 from wordsim.phonology.symbols import checked_lengths
 from wordsim.tables import columns
 
 SEVERAL, UNREADABLE, UNKNOWN = "several pronunciations", "unreadable phonemes", "no known pronunciation"
-
-
-@dataclass
-class Sounds:
-    """Each item's phonemes and stress, where it has just one, and why some can have none."""
-
-    phonemes: list[Pronunciation | None]
-    stress: list[str | None]
-    reasons: dict[int, str] = field(default_factory=dict)
-
-    def fill(self, rows: Sequence[int], part: "Sounds") -> None:
-        """Put in the sounds of the items at these positions."""
-        for row, phonemes, stress in zip(rows, part.phonemes, part.stress, strict=True):
-            self.phonemes[row], self.stress[row] = phonemes, stress
-        self.reasons |= {rows[entry]: reason for entry, reason in part.reasons.items()}
-
-
-def silent(count: int) -> Sounds:
-    """The sounds of items of which nothing is known yet."""
-    return Sounds([None] * count, [None] * count)
+# An item's position, its phonemes and their stress.
+Found = tuple[int, Pronunciation, str | None]
 
 
 def notation_of(known: frozenset[str], lexicons: Sequence[Lexicon]) -> str | None:
     """The notation of a model's inventory, if a lexicon shows it. The model's own come last."""
-    return next(
-        (own.notation for own in lexicons[::-1] if own.phonemes and known.issuperset(own.inventory)), None
-    )
+    fitting = [lexicon for lexicon in lexicons if lexicon.phonemes and known.issuperset(lexicon.inventory)]
+    return fitting[-1].notation if fitting else None
 
 
-def readings_in(sheet: Sheet, column: Hashable, known: frozenset[str], notation: str | None) -> Readings:
-    """A column's readings, in an inventory that is in `notation`."""
-    texts = columns.texts(sheet.frame, column)
-    found = forms.readings(texts, column, sheet.chosen, notation_chooser(known, notation), known)
-    return _checked(matched(found, known, notation), texts, known, sheet.place, sheet.allows_unknown)
+class Sounds:
+    """Each item's phonemes and stress, where it has just one, and why some can have none."""
 
+    def __init__(self, sheet: Sheet, known: frozenset[str]) -> None:
+        self.sheet, self.known = sheet, known
+        self.phonemes: list[Pronunciation | None] = [None] * len(sheet.frame)
+        self.stress: list[str | None] = [None] * len(sheet.frame)
+        self.reasons: dict[int, str] = {}
 
-def in_sheet(sheet: Sheet, known: frozenset[str], lexicons: Sequence[Lexicon]) -> Sounds:
-    """The sounds that a sheet gives in its own column of phonemes."""
-    column, place = sheet.column("phonemes"), sheet.place
-    if column is None:
-        return silent(len(sheet.frame))
-    spaced = list(map(tuple, map(str.split, columns.texts(sheet.frame, column))))
-    # T V D is ARPAbet, unless it is said to be DISC.
-    converted = forms.named_notation(column, sheet.chosen) not in (None, "arpabet") and is_arpabet(known)
-    if not converted and known.issuperset(chain.from_iterable(spaced)):
-        checked_lengths(spaced, place)
-        return Sounds([symbols or None for symbols in spaced], [None] * len(spaced))
-    return _by_row(readings_in(sheet, column, known, notation_of(known, lexicons)), len(spaced), place)
+    def waiting(self) -> list[int]:
+        """The items of which nothing is known yet."""
+        return [item for item, found in enumerate(self.phonemes) if not found and item not in self.reasons]
 
+    def read(self, column: Hashable, notation: str | None) -> None:
+        """Take the sounds that a column gives. `notation` is that of the inventory."""
+        spaced = list(map(tuple, map(str.split, columns.texts(self.sheet.frame, column))))
+        # T V D is ARPAbet, unless it is said to be DISC.
+        named = forms.named_notation(column, self.sheet.chosen)
+        is_converted = named not in (None, "arpabet") and is_arpabet(self.known)
+        if is_converted or not self.known.issuperset(chain.from_iterable(spaced)):
+            self._add(self.readings_in(column, notation))
+        else:
+            checked_lengths(spaced, self.sheet.place)
+            self.phonemes = [symbols or None for symbols in spaced]
 
-def in_lexicon(
-    lexicon: Lexicon, rows: Sequence[int], known: frozenset[str], place: Place, lenient: bool
-) -> Sounds:
-    """The sounds of these rows of a lexicon. `place` names positions in `rows`."""
-    phonemes = list(map((lexicon.phonemes or ()).__getitem__, rows))
-    if known.issuperset(lexicon.inventory):
-        return Sounds(
-            [*phonemes], list(map(lexicon.stress.__getitem__, rows)) if lexicon.stress else [None] * len(rows)
-        )
-    readings = matched(lexicon._readings(rows, is_arpabet(known)), known)
-    return _by_row(_checked(readings, list(map(" ".join, phonemes)), known, place, lenient), len(rows), place)
+    def readings_in(self, column: Hashable, notation: str | None) -> Iterable[Found]:
+        """All the readings in a column."""
+        texts, choose = columns.texts(self.sheet.frame, column), notation_chooser(self.known, notation)
+        found = forms.readings(texts, column, self.sheet.chosen, choose, self.known)
+        return self._checked(matched(found, self.known, notation), texts, range(len(texts)))
 
+    def look_up(self, words: Sequence[str], lexicon: Lexicon) -> None:
+        """Take the sounds of the waiting items whose word a lexicon has."""
+        items: list[int] = []
+        rows: list[int] = []
+        for item in self.waiting():
+            if lexicon.lookup.get(word := words[item]):
+                for row in lexicon._rows[word]:
+                    items.append(item)
+                    rows.append(row)
+            elif word in lexicon.lookup:
+                self.reasons[item] = SEVERAL
+        if items:
+            self.take(lexicon, items, rows)
 
-def look_up(
-    sounds: Sounds,
-    items: list[int],
-    words: Sequence[str],
-    lexicon: Lexicon,
-    known: frozenset[str],
-    place: Place,
-    lenient: bool,
-) -> list[int]:
-    """Fill in the sounds of those items whose word a lexicon has, and return the other items."""
-    lookup = lexicon._lookup
-    first = lookup.first_rows
-    found = [item for item in items if words[item] in first]
-    single = [item for item in found if words[item] not in lookup.homographs]
-    if single:
-        rows = [first[words[item]] for item in single]
-        part = in_lexicon(lexicon, rows, known, lambda *at: place(*map(single.__getitem__, at)), lenient)
-        sounds.fill(single, part)
-    sounds.reasons |= {item: SEVERAL for item in found if words[item] in lookup.homographs}
-    for item in (item for item in single if words[item] in lookup.variably_stressed):
-        sounds.stress[item] = None
-    return [item for item in items if words[item] not in first]
+    def take(self, lexicon: Lexicon, items: Sequence[int], rows: Sequence[int]) -> None:
+        """Give each item the sounds of a row of a lexicon."""
+        phonemes = list(map((lexicon.phonemes or ()).__getitem__, rows))
+        if self.known.issuperset(lexicon.inventory):
+            stress = [lexicon.stress[row] if lexicon.stress else None for row in rows]
+            self._add(zip(items, phonemes, stress, strict=True))
+        else:
+            readings = matched(lexicon._readings(rows, is_arpabet(self.known)), self.known)
+            self._add(self._checked(readings, list(map(" ".join, phonemes)), items))
 
+    def _checked(self, readings: Readings, texts: Sequence[str], items: Sequence[int]) -> Iterable[Found]:
+        """What could be read of some texts, each of which belongs to an item."""
 
-def _checked(
-    readings: Readings, texts: Sequence[str], known: frozenset[str], place: Place, lenient: bool
-) -> Readings:
-    if readings.problems and not lenient:
-        remedy = (
-            f"The model has the phonemes {listing(sorted(known), 60)}. For missing scores instead, give "
-            "unknown='missing' to read_items or resolve_items"
-        )
-        raise readings.refusal(texts, place, remedy, "unknown")
-    return readings
+        def place(*rows: int) -> str:
+            return self.sheet.place(*map(items.__getitem__, rows))
 
+        if readings.problems and not self.sheet.allows_unknown:
+            remedy = (
+                f"The model has the phonemes {listing(sorted(self.known), 60)}. For missing scores instead, "
+                "give unknown='missing' to read_items or resolve_items"
+            )
+            raise readings.refusal(texts, place, remedy, "unknown")
+        self.reasons |= {items[row]: UNREADABLE for row in readings.problems}
+        phonemes, stress = readings.unmarked()
+        checked_lengths(phonemes, lambda entry: place(readings.rows[entry]))
+        return zip(map(items.__getitem__, readings.rows), phonemes, stress, strict=True)
 
-def _by_row(readings: Readings, count: int, place: Place) -> Sounds:
-    phonemes, stress = readings.unmarked()
-    checked_lengths(phonemes, lambda entry: place(readings.rows[entry]))
-    sounds = silent(count)
-    for row, own, pattern in zip(readings.rows, phonemes, stress, strict=True):
-        if sounds.phonemes[row] is None:
-            sounds.phonemes[row], sounds.stress[row] = own or None, pattern
-        elif sounds.phonemes[row] != own:
-            sounds.reasons[row] = SEVERAL
-        elif sounds.stress[row] != pattern:
-            sounds.stress[row] = None
-    sounds.reasons |= dict.fromkeys(readings.problems, UNREADABLE)
-    for row in sounds.reasons:
-        sounds.phonemes[row] = sounds.stress[row] = None
-    return sounds
+    def _add(self, found: Iterable[Found]) -> None:
+        """Readings of one item that differ leave its phonemes, or its stress, open."""
+        for item, phonemes, stress in found:
+            if self.phonemes[item] is None:
+                self.phonemes[item], self.stress[item] = phonemes or None, stress
+            elif self.phonemes[item] != phonemes:
+                self.reasons.setdefault(item, SEVERAL)
+            elif self.stress[item] != stress:
+                self.stress[item] = None
+        for item in self.reasons:
+            self.phonemes[item] = self.stress[item] = None

@@ -1,7 +1,7 @@
 """Options for reading that travel with a table, as columns: pandas keeps nothing else through a merge."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 import pandas as pd
 
@@ -26,15 +26,15 @@ def recorded(frame: pd.DataFrame, choices: Mapping[str, str]) -> pd.DataFrame:
     return frame.drop(columns=earlier).assign(**{PREFIX + option: value for option, value in choices.items()})
 
 
-def recorded_in(frame: pd.DataFrame) -> dict[str, str]:
+def recorded_in(frame: pd.DataFrame, besides: Collection[str] = ()) -> dict[str, str]:
     """The choices that a table was read with. All its rows must agree on them."""
     found: dict[str, str] = {}
     for place, label in enumerate(frame.columns.tolist()):
-        if not is_choice(label):
+        if not is_choice(label) or (option := _option(label)) in besides:
             continue
-        option = _option(label)
         values = set(map(str, frame.iloc[:, place].astype(object).fillna("").unique()))
-        values.update([found[option]] if option in found else [])
+        if option in found:
+            values.add(found[option])
         if len(values) > 1:
             ways = (
                 f"{option}={value!r}" if value else f"no {option}=" for value in sorted(values, reverse=True)

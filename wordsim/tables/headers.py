@@ -62,9 +62,10 @@ class _Top:
         found = max(below_titles, key=self._claim, default=self._first_of_table())
         if declared:
             return found
-        for row in named:
-            if self._rivals(row, found) if below_titles else self._may_have_title(row):
-                self._ask_if_title(row)
+        if below_titles and self._has_rival(found):
+            self._ask_if_title(found + 1)
+        if not below_titles and (doubtful := next(filter(self._may_have_title, named), None)):
+            self._ask_if_title(doubtful)
         kind = self._kind(found)
         if kind == Kind.EITHER:
             self._ask(found, "a header", "header=True", ["header"])
@@ -105,19 +106,20 @@ class _Top:
         stands_out = first.istitle() and not self.cells[-1][0].istitle()
         return " " in first or len(self.names[row]) == self.sizes[row] or stands_out
 
-    def _claim(self, row: int) -> tuple[int, int, bool]:
-        """Of two rows that could be the header, it is the one with more names, or else the longer."""
+    def _claim(self, row: int) -> tuple[int, bool, int]:
+        """The header has the most names, then an empty line above it, then the most columns."""
         end = max(place for place, cell in enumerate(self.cells[row]) if cell)
-        return len(self.names[row]), end, self._follows_gap(row)
+        return len(self.names[row]), self._follows_gap(row), end
 
-    def _rivals(self, row: int, header: int) -> bool:
-        """Whether the next row may be the true header, as below "Stimuli, Experiment 2"."""
-        if row != header + 1 or self._kind(row) != Kind.HEADER:
+    def _has_rival(self, header: int) -> bool:
+        """Whether the next row may be the true header, as below "Stimuli" or "Experiment 2, words"."""
+        if header + 1 == len(self.cells) or self._kind(header + 1) != Kind.HEADER:
             return False
-        if self.names[header][0] in self.names[row] and len(self.names[row]) > len(self.names[header]):
-            return True
+        own, rival = self.names[header : header + 2]
+        has_fewer_names = own[0] in rival and len(own) < len(rival)
         is_numbered = any(re.search(r"[a-z] \d+$", cell) for cell in self.cells[header])
-        return is_numbered or (self.sizes[header] == 1 and self._reads_like_title(header))
+        is_lone_title = self.sizes[header] == 1 and self._reads_like_title(header)
+        return has_fewer_names or is_numbered or is_lone_title
 
     def _may_have_title(self, row: int) -> bool:
         """Whether names may be a header, though the lines above them could be entries."""
