@@ -133,7 +133,7 @@ def spoiled(value):
             value.ravel()[:-1],
             value[:-1] if value.ndim else None,
             value[None],
-            value.astype("f2"),
+            value.astype("c16"),
             value.astype(str),
         ]
         return spoilt + ([np.full_like(value, 120), -value] if value.dtype.kind in "if" else [])

@@ -43,7 +43,7 @@ def models():
         "ngram": ws.NGramModel().fit(words),
         "ngram-kneser-ney": ws.NGramModel(smoothing="kneser-ney").fit(words),
         "positional": ws.PositionalModel().fit(words),
-        "density": ws.DensityModel().fit(words),
+        "density": ws.DensityModel().fit(["K AE T", "K AA T", "K AE T S", "AE T", "D AO G"]),
         "lexical-spoken": ws.LexicalNetwork(words, "phonemes"),
         "lexical": ws.LexicalNetwork(words, noise=0.002, damage=0.05),
         "feedforward": ws.FeedForward(2, 3, 2).fit(np.eye(2), np.eye(2), 5),
