@@ -133,7 +133,9 @@ test_installed() {
 
 # The tests that run on every instruction set, with the Python that the arguments start.
 test_every_isa() {
-    "$@" -m pytest -q -p tools.check_every_isa tests
+    local files
+    mapfile -t files < <(grep -rl every_isa tests --include 'test_*.py')
+    "$@" -m pytest -q -p tools.check_every_isa "${files[@]}"
 }
 
 # ---- Checks
