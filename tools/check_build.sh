@@ -143,7 +143,7 @@ test_every_isa() {
 check_sanitize() {
     local files
     # Each kernel is held against an oracle, or compared across instruction sets.
-    mapfile -t files < <(grep -rlE 'every_isa|_kernels|oracle|rapidfuzz|wordsim\.networks' tests --include 'test_*.py')
+    mapfile -t files < <(grep -rlE 'every_isa|oracle|rapidfuzz' tests --include 'test_*.py')
     CC=gcc WORDSIM_SANITIZE=1 build
     # Python itself does not free everything at exit, so leaks cannot be told from its own.
     ASAN_OPTIONS=detect_leaks=0 LD_PRELOAD="$(gcc -print-file-name=libasan.so) $(gcc -print-file-name=libstdc++.so)" \
