@@ -60,3 +60,11 @@ def test_ten_thousand_symbols_can_be_learned():
     for model in ws.PhonotacticModel(2).fit(words, 0).present(words.take([0])), ws.NGramModel(2).fit(words):
         assert len(model.successors("s1")) == 10_001
         assert np.isfinite(model.loss(["s1 s9999"]))
+
+
+def test_words_whose_vowels_are_not_recognised_are_no_table_of_counts():
+    words = ws.lexicons.dutch().to_frame()[::10]
+    symbols = {phoneme: chr(0x4E00 + code) for code, phoneme in enumerate(ws.lexicons.dutch().inventory)}
+    words = words.assign(phonemes=[" ".join(map(symbols.get, text.split())) for text in words["phonemes"]])
+    model = ws.PhonotacticModel().fit(words, epochs=0)
+    assert (len(model.lexicon_.vowels), model.settings["weighting"]) == (0, "none")

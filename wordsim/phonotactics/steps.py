@@ -31,10 +31,6 @@ def first_steps(sequences: Sequences) -> Ints:
     return sequences.offsets[:-1] + np.arange(len(sequences))
 
 
-def last_steps(sequences: Sequences) -> Ints:
-    return sequences.offsets[1:] + np.arange(len(sequences))
-
-
 def lengths(sequences: Sequences) -> Ints:
     return np.diff(sequences.offsets)
 

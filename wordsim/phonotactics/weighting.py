@@ -8,6 +8,8 @@ from wordsim.lexicons import Lexicon
 
 # The most presentations of one word in an epoch, unless `max_presentations` says otherwise.
 MOST = {"log": 12, "linear": 1000, "none": 1}
+# Forms that are this long on average are words, even if no symbol of theirs is recognised as a vowel.
+WORD_LIKE_LENGTH = 3
 
 
 def check_weighting(weighting: str | None, max_presentations: int | None = None) -> None:
@@ -18,8 +20,10 @@ def check_weighting(weighting: str | None, max_presentations: int | None = None)
 
 
 def suited_weighting(lexicon: Lexicon, form: str, usual: str) -> str:
-    """A table without any vowel holds clusters, and its counts say how many words have each."""
-    return "linear" if form == "phonemes" and _has_frequencies(lexicon) and not lexicon.vowels else usual
+    """Short forms without any vowel are clusters, and their counts say how many words have each."""
+    if form != "phonemes" or not _has_frequencies(lexicon) or lexicon.vowels:
+        return usual
+    return "linear" if lexicon.coded(form).lengths.mean() < WORD_LIKE_LENGTH else usual
 
 
 def weighting_notes(lexicon: Lexicon, weighting: str) -> list[str]:
@@ -27,7 +31,7 @@ def weighting_notes(lexicon: Lexicon, weighting: str) -> list[str]:
         return ["The lexicon has no frequencies, so each row counts once."]
     return [
         {
-            "none": "Frequencies were not used: each row counts once, which best predicts new words. "
+            "none": "Frequencies were not used: each row counts once. "
             "If they say how many words have each form, as in a table of counts, set weighting=linear.",
             "log": "Each row was weighted by the logarithm of its frequency. "
             "For a table of counts, such as of onsets, set weighting=linear.",

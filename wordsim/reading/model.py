@@ -240,8 +240,9 @@ class ReadingModel(InspectionVerbs, LesionVerbs, Learner[Network[Any]]):
         defaults = (
             chosen.defaults_with_support(lexicon) if self.semantic_support else chosen.defaults(lexicon)
         )
-        steady = {"anneal": 0} if self.entry_column is not None and chosen.takes("anneal") else {}
-        return self._over(replace(defaults, **steady))
+        if self.entry_column is not None and chosen.takes("anneal"):
+            defaults = replace(defaults, anneal=0)  # type: ignore[call-arg]
+        return self._over(defaults)
 
     def _chosen_settings(self) -> dict[str, Any]:
         if self.is_fitted:
