@@ -188,6 +188,7 @@ def test_errors_are_sorted_by_what_was_said(reader):
 @pytest.mark.release
 def test_the_central_findings_hold_for_the_published_words(corpus, published_sheets, monkeypatch):
     monkeypatch.setattr(design, "SIDE_SEEDS", 0)
+    monkeypatch.setattr(design, "LESION_SEEDS", 0)
     results = reproduce_reading(seeds=6, lexicon=corpus, stimuli=published_sheets)
     for words in (
         "Rare exception words are harder",
