@@ -89,6 +89,7 @@ def test_layout_never_changes_the_result(saved, text):
         ("the 500\nmint 7\n", [["the", 500], ["mint", 7]]),
         ("word,freq\nant,1\nbee,2\ncow,4\nTotal,7\n", [["ant", 1], ["bee", 2], ["cow", 4]]),
         ("word,freq\nant,1\nbee,2\ncow,4\ntotal,9\n", [["ant", 1], ["bee", 2], ["cow", 4], ["total", 9]]),
+        ("word,kind,freq\nant,a,1\nbee,b,2\ncow,a,4\nTotal,,7\n", [["ant", 1], ["bee", 2], ["cow", 4]]),
         ("word,phonemes\nma,M A1\nmao,M AO2\n", [["ma", "M A1"], ["mao", "M AO2"]]),
         ("word,ipa\ngo,ɡ oʊ\ngap,gæp\n", [["go", "ɡ oʊ"], ["gap", "ɡ æ p"]]),
         ("word,ipa\nchip,tʃɪp\nnutshell,ˈnʌt.ʃɛl\n", [["chip", "tʃ ɪ p"], ["nutshell", "n ʌ t ʃ ɛ l"]]),

@@ -71,7 +71,7 @@ def interpret(
     rows = [row for row in range(len(frame)) if words is None or words[row]]
     fields: dict[str, Any] = {}
     if sound is not None:
-        found = _readings(frame, sound, rows, options)
+        found = _readings(frame, sound, words, options)
         notes.append(f"Phonemes are the column {sound!r}, read as {NOTATIONS[found.notation].description}.")
         rows = found.rows
         fields, stress = _sounds(frame.iloc[rows], found, stress, sheet.leaves_out("stress"))
@@ -166,11 +166,14 @@ def _warn_if_merged(frame: pd.DataFrame, column: Hashable) -> None:
         )
 
 
-def _readings(frame: pd.DataFrame, column: Hashable, rows: list[int], options: dict[str, Any]) -> Readings:
-    """The readings of these rows."""
-    cells, wanted = columns.texts(frame, column), set(rows)
-    _refuse_blanks(frame, column, cells, options)
-    texts = [text if row in wanted else "" for row, text in enumerate(cells)]
+def _readings(
+    frame: pd.DataFrame, column: Hashable, words: list[str] | None, options: dict[str, Any]
+) -> Readings:
+    """The readings of the rows that have a word, where there are words."""
+    texts = columns.texts(frame, column)
+    _refuse_blanks(frame, column, texts, options)
+    if words is not None:
+        texts = [text if word else "" for text, word in zip(texts, words, strict=True)]
     found = forms.readings(texts, column, options)
     if found.problems and not (options.get("skip_incomplete") and found.rows):
         remedy = "To leave such rows out, give skip_incomplete=True"

@@ -42,7 +42,8 @@ def parse(
     rules, cut = NOTATIONS[found.notation], cutter(texts, found.notation, bool(separator), digraphs)
     divider = None if separator or found.notation == "arpabet" else _divider(texts, rules)
     is_plain = not divider and not re.search(rf"{rules.between_readings}|[/\[(]", "\n".join(texts))
-    if is_plain and _stand_as_they_are(texts, cut):
+    # The first few cells mostly show that it is no use trying them all.
+    if is_plain and _stand_as_they_are(texts[:20], cut) and _stand_as_they_are(texts, cut):
         return Readings(
             found.notation, [row for row, text in enumerate(texts) if text], list(filter(None, texts))
         )

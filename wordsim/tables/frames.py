@@ -114,7 +114,8 @@ def _ends_in_totals(frame: pd.DataFrame) -> bool:
     if len(frame) < 4 or columns.key(frame.iat[-1, 0]) not in TOTALS:
         return False
     for _, column in frame.iloc[:, 1:].items():
-        *parts, total = rough_values(column.tolist())
+        values = rough_values(column.tolist())
+        parts, total = values[:-1], values[-1]
         if total > np.nanmax(parts, initial=0) and np.isclose(np.nansum(parts), total):
             return True
     return False
