@@ -94,7 +94,7 @@ class Defaults:
 
 
 # These two were fitted with tools/fit_lexical_network.py. A few values were then moved by hand, on the same
-# half of the items: in print to polish the deadline, and in speech to wake fewer words.
+# half of the items: in print the deadline and the prime, and in speech so that fewer words wake.
 WRITTEN = Dynamics(
     coding="pairs",
     frequency_in="rests",
@@ -119,7 +119,7 @@ WRITTEN = Dynamics(
     nonword_input=0.033,
     nonword_exponent=0.552,
     nonword_delay=0.205,
-    prime_cycles=18,
+    prime_cycles=19,
     activity_cycles=25,
     phoneme_gap=8,
     phoneme_duration=0,
