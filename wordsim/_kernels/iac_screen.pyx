@@ -39,7 +39,7 @@ cdef double NEGLIGIBLE = 1e-14
 
 # The other constants affect speed alone. A ceiling is what will be needed, times a margin. A lower margin wakes
 # more units, and its proofs last longer. So it falls after a screening that lists few, or that was not foreseen.
-cdef double FIRST_MARGIN = 0.97, LOWEST_MARGIN = 0.3, MARGIN_STEP = 0.94
+cdef double FIRST_MARGIN = 0.97, NOISY_MARGIN = 0.8, LOWEST_MARGIN = 0.3, MARGIN_STEP = 0.94
 # A sender that will be down to this share of its output is left out of a reference.
 cdef double FADED = 0.01
 cdef enum:
@@ -120,7 +120,7 @@ cdef class Screener:
         self.known = 0
         self.ceilings[0] = self.ceilings[1] = self.squares[0] = self.squares[1] = self.overlap = 0
         self.highest_ceilings[0] = self.highest_ceilings[1] = 0
-        self.margin, self.ahead, self.horizon = FIRST_MARGIN, 0, 0
+        self.margin, self.ahead, self.horizon = NOISY_MARGIN if self.source.noise else FIRST_MARGIN, 0, 0
         forget(&self.departed)
 
     cdef int64_t feed(self) noexcept nogil:
@@ -223,16 +223,19 @@ cdef class Screener:
         cdef const double *reference = self.references[proof]
         cdef const int32_t *place = self.units.place + target.first
         cdef int8_t *kept_by = &self.kept_by[0]
+        cdef const int32_t *order = &self.order[0]
         cdef int32_t *shortlist = &self.shortlist[0]
         cdef double ceiling = self.margin * needed
         self.ceilings[proof], self.highest_ceilings[proof] = ceiling, FIRST_MARGIN * needed
         cdef int i, position, asleep = 0, listed = self.list_candidates(proof)
         self.squares[proof] = self.vector.dot(reference, reference, self.known)
         self.overlap = self.vector.dot(self.references[0], self.references[1], self.known)
-        for i in range(target.awake):
+        # A local count, since a store of a byte could change any field, and the loop would not be vectorised.
+        cdef int awake = target.awake
+        for i in range(awake):
             kept_by[i] &= ~(1 << proof)
         for i in range(listed):
-            position = self.order[shortlist[i]]
+            position = order[shortlist[i]]
             if place[position]:
                 kept_by[place[position] - 1] |= 1 << proof
             else:

@@ -152,12 +152,16 @@ cdef class Tiles:
         prefetch(&self.scales[position])
 
     cdef inline uint64_t counts(self, int position) noexcept nogil:
-        cdef const int32_t *senders = &self.senders[0]
+        cdef const int32_t *senders = &self.senders[0] + self.starts[position]
+        cdef const int32_t *end = &self.senders[0] + self.starts[position + 1]
         cdef const uint64_t *increments = &self.increments[0]
         cdef uint64_t counts = 0
-        cdef int link
-        for link in range(self.starts[position], self.starts[position + 1]):
-            counts += increments[senders[link]]
+        while end - senders >= 4:
+            counts += increments[senders[0]] + increments[senders[1]] + increments[senders[2]] + increments[senders[3]]
+            senders += 4
+        while senders < end:
+            counts += increments[senders[0]]
+            senders += 1
         return counts
 
     cdef void fill_tile(self, int first) noexcept nogil:
