@@ -314,7 +314,7 @@ def cost(form, found):
 
 
 def search(materials, start, generations, step, fixed):
-    """CMA-ES on the logarithms of the parameters, with fresh items in each generation. Yields its progress."""
+    """CMA-ES on the parameters' logarithms, with fresh items in each generation. Yields its progress."""
     import cma
 
     form = materials.form
