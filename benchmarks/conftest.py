@@ -22,7 +22,7 @@ if os.environ.get("WORDSIM_ISA") == "avx2":
     )
 
 CORES = sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else []
-LAPS = 5
+LAPS = 3
 
 
 def pin(cores):
