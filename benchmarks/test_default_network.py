@@ -24,7 +24,7 @@ def describe(benchmark, tool):
 
 
 def test_wordsim(benchmark):
-    benchmark.pedantic(lambda: ws.PhonotacticModel().fit(parts()[0]), rounds=1)
+    benchmark.pedantic(ws.PhonotacticModel().fit, (parts()[0],), rounds=1)
     describe(benchmark, "wordsim")
 
 

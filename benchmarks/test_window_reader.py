@@ -50,6 +50,7 @@ def read_phonetisaurus(model, words):
 TOOLS = {"wordsim": (train_wordsim, read_wordsim), "phonetisaurus": (train_phonetisaurus, read_phonetisaurus)}
 
 
+@pytest.mark.filterwarnings("ignore:.*cannot be aligned")
 @pytest.mark.parametrize("tool", TOOLS)
 def test_training(benchmark, cmudict, tmp_path, tool):
     if tool in MODELS:

@@ -17,7 +17,7 @@ from wordsim.errors import InputError, listing
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance
 
-Defaults = TypeVar("Defaults", bound="DataclassInstance")
+DefaultsT = TypeVar("DefaultsT", bound="DataclassInstance")
 
 
 class Storable:
@@ -146,7 +146,7 @@ class Model(Storable):
     def _chosen_settings(self) -> dict[str, Any]:
         return {}
 
-    def _over(self, defaults: Defaults) -> Defaults:
+    def _over(self, defaults: DefaultsT) -> DefaultsT:
         """`defaults`, with each field replaced by the parameter of that name if that was given."""
         names = self.__dataclass_fields__.keys() & defaults.__dataclass_fields__.keys()
         given = {name: value for name in names if (value := getattr(self, name)) is not None}

@@ -13,7 +13,7 @@ from typing import TypeVar
 from wordsim._core import checks
 from wordsim.errors import InputError
 
-Job = TypeVar("Job")
+Argument = TypeVar("Argument")
 Result = TypeVar("Result")
 
 # Only the main thread hears Ctrl-C. It tells the workers through these events, one for each enclosing call.
@@ -54,8 +54,8 @@ def default_threads(jobs: int | None) -> Iterator[None]:
 
 
 def as_finished(
-    function: Callable[[Job], Result],
-    arguments: Iterable[Job],
+    function: Callable[[Argument], Result],
+    arguments: Iterable[Argument],
     jobs: int | None = None,
     executor: Executor | None = None,
 ) -> Generator[tuple[int, Future[Result]], None, None]:
@@ -91,8 +91,8 @@ def as_finished(
 
 
 def run(
-    function: Callable[[Job], Result],
-    arguments: Iterable[Job],
+    function: Callable[[Argument], Result],
+    arguments: Iterable[Argument],
     jobs: int | None = None,
     executor: Executor | None = None,
     tick: Callable[[], object] | None = None,
@@ -119,7 +119,9 @@ def in_chunks(work: Callable[[slice], Result], rows: int, size: int, jobs: int |
     return results
 
 
-def _as_job(stops: tuple[threading.Event, ...], function: Callable[[Job], Result], argument: Job) -> Result:
+def _as_job(
+    stops: tuple[threading.Event, ...], function: Callable[[Argument], Result], argument: Argument
+) -> Result:
     before = _stops.set(stops)
     try:
         checkpoint()

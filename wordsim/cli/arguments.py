@@ -26,11 +26,11 @@ ModelFile = Annotated[Path, typer.Argument(metavar="MODEL", help="A file written
 ModelFiles = Annotated[
     list[Path], typer.Argument(metavar="MODEL...", help="Files written by `wordsim train`.")
 ]
-Settings = Annotated[
+Assignments = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="NAME=VALUE", help="Set a parameter of the model; repeatable."),
 ]
-Words = Annotated[list[str] | None, typer.Argument(metavar="WORD", help="The items, if not in --items.")]
+TypedWords = Annotated[list[str] | None, typer.Argument(metavar="WORD", help="The items, if not in --items.")]
 ItemsFile = Annotated[
     str | None, typer.Option(metavar="FILE", help="A sheet of items, or - for standard input.")
 ]

@@ -13,7 +13,7 @@ EXAMPLE = "wordsim pronounce reader.npz mave bint --best 3"
 def command(
     context: typer.Context,
     model: arguments.ModelFile,
-    words: arguments.Words = None,
+    words: arguments.TypedWords = None,
     items: arguments.ItemsFile = None,
     best: Annotated[int, typer.Option(help="How many pronunciations to give for each word.")] = 1,
     average: Annotated[bool, typer.Option("--average", help="Let a pool answer as one reader.")] = False,

@@ -13,7 +13,7 @@ EXAMPLE = "wordsim recognize cat blick --decide"
 @arguments.with_reading(arguments.LEXICON_OPTIONS | arguments.ITEM_OPTIONS)
 def command(
     context: typer.Context,
-    words: arguments.Words = None,
+    words: arguments.TypedWords = None,
     lexicon: Annotated[str, typer.Option(metavar="FILE", help=arguments.LEXICON_HELP)] = "english_large",
     items: arguments.ItemsFile = None,
     items_option: Annotated[list[str] | None, arguments.options_for("--items")] = None,
@@ -23,7 +23,7 @@ def command(
     form: Annotated[
         str, typer.Option(help="letters, seen at once, or phonemes, heard one by one.")
     ] = "letters",
-    settings: arguments.Settings = None,
+    settings: arguments.Assignments = None,
     seeds: Annotated[
         int | None, typer.Option(help="Run a pool, whose members differ by their noise.")
     ] = None,

@@ -12,7 +12,7 @@ from wordsim.cli import arguments, inputs, output, targets
 EXAMPLE = "wordsim reproduce reading --seeds 5 --out report"
 
 
-class Study(StrEnum):
+class Paper(StrEnum):
     reading = "reading"
     phonotactics = "phonotactics"
     neighbors = "neighbors"
@@ -21,7 +21,7 @@ class Study(StrEnum):
 @arguments.with_reading(arguments.LEXICON_OPTIONS)
 def command(
     context: typer.Context,
-    study: Annotated[Study | None, typer.Argument(help="One paper.  [default: all three]")] = None,
+    study: Annotated[Paper | None, typer.Argument(help="One paper.  [default: all three]")] = None,
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write the report, tables and figures here.")
     ] = None,

@@ -19,7 +19,7 @@ def command(
     context: typer.Context,
     model: arguments.ModelFile,
     verb: Annotated[str, typer.Argument(help="A method of the model. `wordsim info MODEL` lists them.")],
-    words: arguments.Words = None,
+    words: arguments.TypedWords = None,
     items: arguments.ItemsFile = None,
     argument: Annotated[
         list[str] | None,

@@ -26,7 +26,7 @@ def command(
     seed: Annotated[int | None, typer.Option(help="The seed of one network.  [default: 1]")] = None,
     seeds: Annotated[int | None, typer.Option(help="Train a pool, with seeds from 1 to this.")] = None,
     epochs: Annotated[int | None, typer.Option(help="Epochs in all.  [default: the model's]")] = None,
-    settings: arguments.Settings = None,
+    settings: arguments.Assignments = None,
     resume: Annotated[bool, typer.Option("--resume", help="Go on with the model that is in --out.")] = False,
     jobs: arguments.Jobs = None,
     force: arguments.Force = False,

@@ -11,7 +11,7 @@ from wordsim.lexicons import frequencies
 from wordsim.phonology import is_arpabet
 from wordsim.phonology.detection import could_be_phoneme, looks_transcribed
 from wordsim.tables import choices, columns
-from wordsim.tables.rows import Vocabulary
+from wordsim.tables.rows import Clues
 
 # Alone on the first line, any other name could as well be the first word of a list.
 _LIST_NAMES = (
@@ -79,11 +79,11 @@ class _Fit(IntEnum):
     GOOD = auto()
 
 
-def vocabulary(wanted: Iterable[object]) -> Vocabulary:
+def vocabulary(wanted: Iterable[object]) -> Clues:
     """What to look for in a file. `wanted` are the columns that the user has named."""
     own = {columns.key(name) for name in wanted if isinstance(name, str)}
     names = own.union(*NAMES["word"], SOUND_NAMES, frequencies.NAMES)
-    return Vocabulary(
+    return Clues(
         names, own.union(_LIST_NAMES, _SOUND_LIST_NAMES), SOUND_NAMES, looks_transcribed, could_be_phoneme
     )
 

@@ -10,7 +10,7 @@ import pandas as pd
 
 from wordsim._core import checks, limits
 from wordsim._core.arrays import Doubles, Ints
-from wordsim.networks.interactive.connections import Rows
+from wordsim.networks.interactive.connections import SparseRows
 from wordsim.phonology import Coded
 from wordsim.phonology.symbols import spans
 
@@ -62,13 +62,13 @@ class FormCoding(ABC):
         return factors.take(self._lengths)
 
     @cached_property
-    def own(self) -> Rows:
+    def own(self) -> SparseRows:
         """For each word, its own form units, with weight 1."""
         found = self.units_of(self.words)
         return self._rows(np.sort(found.rows * self.size + found.units))
 
     @cached_property
-    def _with_displaced(self) -> Rows:
+    def _with_displaced(self) -> SparseRows:
         """`own`, and the displaced units with weight 0."""
         found, (words, units) = self.units_of(self.words), self._displaced()
         marked = np.sort(
@@ -77,17 +77,17 @@ class FormCoding(ABC):
         marked = marked[np.diff(marked >> 1, prepend=-1) > 0]
         return self._rows(marked >> 1, 1.0 - (marked & 1))
 
-    def matches(self, spread: float) -> Rows:
+    def matches(self, spread: float) -> SparseRows:
         """For each word: 1 for its own form units, and `spread` for those that are one position away."""
         if not spread:
             return self.own
         rows = self._with_displaced
         return rows.with_weights(np.maximum(rows.weights, spread))
 
-    def _rows(self, cells: Ints, weights: Doubles | None = None) -> Rows:
+    def _rows(self, cells: Ints, weights: Doubles | None = None) -> SparseRows:
         starts = np.searchsorted(cells, np.arange(len(self.words) + 1) * self.size).astype(np.int32)
         units = (cells % self.size).astype(np.int32)
-        return Rows(starts, units, np.ones(len(cells)) if weights is None else weights, self.size)
+        return SparseRows(starts, units, np.ones(len(cells)) if weights is None else weights, self.size)
 
     def _ended(self, strings: Coded) -> tuple[Ints, Ints, Ints]:
         """The row, position and code of each symbol, with an end mark after each string that has any."""

@@ -18,7 +18,7 @@ from wordsim.networks.interactive import Run
 from wordsim.phonology import Coded, encode
 from wordsim.tables import columns
 
-Strings = Sequence[Sequence[str] | None]
+ItemStrings = Sequence[Sequence[str] | None]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,7 +28,7 @@ class Stimuli:
     items: ResolvedItems
     lexicon: Lexicon
     form: str
-    strings: Strings
+    strings: ItemStrings
 
     @property
     def forms(self) -> Forms:
@@ -43,7 +43,7 @@ class Stimuli:
     def presented(self) -> Flags:
         return np.fromiter(map(bool, self.strings), bool, len(self.strings))
 
-    def code(self, strings: Strings) -> Coded:
+    def code(self, strings: ItemStrings) -> Coded:
         """Code one string for each item. None has length 0."""
         return encode([string or "" for string in strings], self.forms.coded.symbols, self.items.place)
 
@@ -93,7 +93,7 @@ def read_stimuli(
     items: ResolvedItems, lexicon: Lexicon, form: str, pronunciations: Lexicon | None
 ) -> Stimuli:
     """The items' letters, or their phonemes: their own, or those in `pronunciations` or the lexicon."""
-    strings: Strings
+    strings: ItemStrings
     if form == "letters":
         strings = items.spellings
     else:

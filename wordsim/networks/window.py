@@ -106,7 +106,7 @@ class Lessons:
         return len(self.spellings)
 
 
-class Readings(NamedTuple):
+class BestReadings(NamedTuple):
     """A row for each rank: each letter's chunk and surprisal, and each word's probability or NaN."""
 
     chunks: Ints32
@@ -219,13 +219,13 @@ class WindowNetwork(Network[Lessons]):
         return window_learning.WindowTrainer(self, self._checked(examples), gains, noise, key, self._counts)
 
 
-def search(networks: Sequence[WindowNetwork], spellings: Spellings, allowed: Ints32, n: int) -> Readings:
+def search(networks: Sequence[WindowNetwork], spellings: Spellings, allowed: Ints32, n: int) -> BestReadings:
     """Find each word's `n` likeliest readings, by the networks' mean chances.
 
     Letter i may say the chunks from `allowed[i, 0]` up to, but not including, `allowed[i, 1]`.
     """
     letters = len(spellings.letters)
-    found = Readings(
+    found = BestReadings(
         np.zeros((n, letters), np.int32), np.zeros((n, letters)), np.full((n, len(spellings)), np.nan)
     )
     width, least_share = (BEAM, LEAST_SHARE) if n == 1 else (BEAM + 2 * n, 0)

@@ -18,7 +18,7 @@ PREFIX = "\0"
 
 
 @dataclass(frozen=True)
-class Answers:
+class ModelScores:
     """One model's scores, with a pool's averaged over its members.
 
     `scores` is NaN where an item has none, or where it is `wrong` and only right answers count.
@@ -30,7 +30,7 @@ class Answers:
     correct: Doubles
 
     @classmethod
-    def given(cls, scores: Doubles) -> "Answers":
+    def given(cls, scores: Doubles) -> "ModelScores":
         """Scores that came with the items."""
         return cls(scores, np.zeros(len(scores), bool), np.full(len(scores), np.nan))
 
@@ -56,7 +56,7 @@ def chosen_prediction(model: object, score: str | None, log: bool | None) -> Pre
 
 def answers_of(
     model: WordModel, items: ResolvedItems, prediction: Prediction, options: Mapping[str, Any]
-) -> Answers:
+) -> ModelScores:
     """Run the model on the items. `options` go to its verb."""
     table = getattr(model, prediction.verb)(items, prefix=PREFIX, **options)
     results = table.iloc[:, items.frame.shape[1] :]
@@ -84,7 +84,7 @@ def answers_of(
         scores = np.log(np.maximum(scores, np.finfo(np.float32).tiny))
     correct = by_member("correct") if "correct" in names else np.full(scores.shape, np.nan)
     wrong = (correct == 0) & prediction.only_correct
-    return Answers(_mean(np.where(wrong, np.nan, scores)), wrong.all(axis=0), _mean(correct))
+    return ModelScores(_mean(np.where(wrong, np.nan, scores)), wrong.all(axis=0), _mean(correct))
 
 
 def _mean(values: Doubles) -> Doubles:

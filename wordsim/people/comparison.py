@@ -14,7 +14,7 @@ from wordsim.errors import InputError, collected_warnings, warn
 from wordsim.lexicons import Items, Lexicon, ResolvedItems, as_lexicon, resolve_items
 from wordsim.models import Prediction, WordModel
 from wordsim.people import covariates as plain
-from wordsim.people.answers import Answers, answers_of, chosen_prediction
+from wordsim.people.answers import ModelScores, answers_of, chosen_prediction
 from wordsim.people.observations import item_means, item_numbers, labels_in, sifted
 from wordsim.people.regression import Correlation, cross_validated_r2, pearson
 
@@ -105,7 +105,7 @@ def compare(
         raise InputError("there are no items to compare on")
 
     answers = {
-        name: Answers.given(resolved.numbers(model))
+        name: ModelScores.given(resolved.numbers(model))
         if isinstance(model, str)
         else answers_of(model, resolved, predictions[name], options)
         for name, model in named.items()
@@ -197,13 +197,13 @@ def _baseline(
     lexicon: Items | None,
     naming: bool,
     options: Mapping[str, Any],
-) -> tuple[plain.Terms, list[plain.Forms]]:
+) -> tuple[plain.Terms, list[plain.ItemForms]]:
     """The regression's terms, in the forms that the models take in, and any phonemes that it used."""
     learned = [known for model in models for known in model.lexicons_]
     learned = list({known.fingerprint: known for known in learned}.values())
     lexicons: list[Lexicon] = learned if lexicon is None else [as_lexicon(lexicon)]
     taken_in = sorted({model.input_form for model in models} or {"letters"})
-    forms: dict[str, plain.Forms] = {"letters": items.spellings} if items.has("word") else {}
+    forms: dict[str, plain.ItemForms] = {"letters": items.spellings} if items.has("word") else {}
     if naming or "phonemes" in taken_in:
         given = [as_lexicon(options["pronunciations"])] if options.get("pronunciations") is not None else []
         inventory = {phoneme for model in models for phoneme in model.phonemes_} or lexicons[0].inventory
@@ -231,7 +231,7 @@ def _best_rival(
 
 def _judged(
     people: Doubles,
-    answers: Mapping[str, Answers],
+    answers: Mapping[str, ModelScores],
     terms: plain.Terms,
     labels: Mapping[str, str],
     numbers: Ints,

@@ -10,7 +10,7 @@ from wordsim.errors import InputError
 from wordsim.lexicons import Lexicon, ResolvedItems, old20
 from wordsim.people.observations import labels_in
 
-Forms = Sequence[Sequence[str] | None]
+ItemForms = Sequence[Sequence[str] | None]
 # Each term of a regression has one column, or a column for each of its categories.
 Terms = dict[str, Doubles]
 
@@ -18,7 +18,7 @@ LENGTH = {"letters": "length", "phonemes": "phoneme count"}
 DISTANCE = {"letters": "OLD20", "phonemes": "PLD20"}
 
 
-def frequencies_of(forms: Forms, form: str, lexicons: Sequence[Lexicon]) -> Doubles | None:
+def frequencies_of(forms: ItemForms, form: str, lexicons: Sequence[Lexicon]) -> Doubles | None:
     """Each form's frequency per million in the first lexicon that has it, and NaN where none has.
 
     The result is None if no lexicon has frequencies. Of a form's several rows the commonest counts, since
@@ -33,7 +33,7 @@ def frequencies_of(forms: Forms, form: str, lexicons: Sequence[Lexicon]) -> Doub
     return np.array([known.get(item, np.nan) for item in forms]) if known else None
 
 
-def frequency_terms(forms: Forms, form: str, lexicons: Sequence[Lexicon]) -> Terms:
+def frequency_terms(forms: ItemForms, form: str, lexicons: Sequence[Lexicon]) -> Terms:
     """Log frequency. An unlisted item has a term of its own, so that it cannot bend the slope."""
     frequencies = frequencies_of(forms, form, lexicons)
     if frequencies is None or not (frequencies > 0).any():
@@ -45,7 +45,7 @@ def frequency_terms(forms: Forms, form: str, lexicons: Sequence[Lexicon]) -> Ter
     return terms | ({"unlisted": 1.0 * unlisted} if unlisted.any() else {})
 
 
-def form_terms(forms: Forms, form: str, lexicons: Sequence[Lexicon]) -> Terms:
+def form_terms(forms: ItemForms, form: str, lexicons: Sequence[Lexicon]) -> Terms:
     """Length, and the mean edit distance to the 20 nearest words. Both are NaN for an unknown form."""
     known = [item for item in forms if item]
     among = [word for lexicon in lexicons for word in lexicon.sequences(form)]

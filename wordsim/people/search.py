@@ -68,7 +68,7 @@ class Space:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Evaluation:
     """How one setting did on the items that are fitted."""
 
     r: float = math.nan
@@ -87,19 +87,19 @@ class Objective:
     prediction: Prediction
     options: Mapping[str, Any]
 
-    def __call__(self, parameters: Mapping[str, float]) -> Outcome:
+    def __call__(self, parameters: Mapping[str, float]) -> Evaluation:
         try:
             with collected_warnings():
                 answers = answers_of(
                     self.model.rebuilt(**parameters), self.items, self.prediction, self.options
                 )
         except (InputError, DivergenceError) as error:
-            return Outcome(failure=str(error))
+            return Evaluation(failure=str(error))
         scored = ~np.isnan(answers.scores)
         scores, people = item_means(
             np.column_stack([answers.scores, self.people])[scored], self.numbers[scored]
         ).T
-        return Outcome(pearson(scores, people), answers.accuracy_among(slice(None)))
+        return Evaluation(pearson(scores, people), answers.accuracy_among(slice(None)))
 
 
 @dataclass
@@ -114,7 +114,7 @@ class Search:
     executor: Executor | None
     out: FilePath | None
     tried: list[dict[str, float]] = field(default_factory=list)
-    outcomes: list[Outcome] = field(default_factory=list)
+    outcomes: list[Evaluation] = field(default_factory=list)
     costs: list[float] = field(default_factory=list)
 
     def run(self, evaluations: int, seed: int, progress: bool) -> None:
@@ -149,7 +149,7 @@ class Search:
 
     def _generation(self, points: Iterable[Doubles], tick: Tick) -> list[float]:
         settings = list(map(self.space.parameters, points))
-        done: dict[int, Outcome] = {}
+        done: dict[int, Evaluation] = {}
         try:
             with closing(
                 parallel.as_finished(self.objective, settings, self.jobs, self.executor)
@@ -165,7 +165,7 @@ class Search:
         self.keep_trail()
         return self.costs[-len(settings) :]
 
-    def _cost(self, outcome: Outcome) -> float:
+    def _cost(self, outcome: Evaluation) -> float:
         if outcome.accuracy < self.min_accuracy:
             return TOO_INACCURATE + self.min_accuracy - outcome.accuracy
         if math.isnan(outcome.r):

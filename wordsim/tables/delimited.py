@@ -7,7 +7,7 @@ from statistics import mode
 
 from wordsim._core import checks
 from wordsim.tables import celex, spaced
-from wordsim.tables.rows import SAMPLE, TOP, Rows, Vocabulary, check_size, non_empty, unquoted
+from wordsim.tables.rows import SAMPLE, TOP, Clues, Rows, check_size, non_empty, unquoted
 from wordsim.tables.writers import FORMULA
 
 LONGEST_LINE = 1_000_000
@@ -19,7 +19,7 @@ ESCAPED_FORMULA = re.compile(r"'(?<!\w')\s*[=+\-@\t]")
 EXCEL_HINT = re.compile(r'"?sep=(.)"?', re.IGNORECASE)
 
 
-def text_rows(text: str, source: str, delimiter: str | None, skipped: int, vocabulary: Vocabulary) -> Rows:
+def text_rows(text: str, source: str, delimiter: str | None, skipped: int, vocabulary: Clues) -> Rows:
     """The rows of a text, less its first `skipped` lines."""
     check_size(source, lines=text.count("\n"))
     lines = (NO_ROW.sub("", text) if ";;;" in text or "```" in text else text).split("\n")
@@ -46,7 +46,7 @@ def text_rows(text: str, source: str, delimiter: str | None, skipped: int, vocab
     return rows
 
 
-def _delimiter(sample: list[str], vocabulary: Vocabulary) -> str | None:
+def _delimiter(sample: list[str], vocabulary: Clues) -> str | None:
     """The sign that parts a header's known names, or else the one that most lines have."""
     unquoted_lines = [re.sub('"[^"]*"', "", line) for line in sample]
 

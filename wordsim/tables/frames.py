@@ -11,12 +11,12 @@ from wordsim.errors import InputError, warn
 from wordsim.tables import columns
 from wordsim.tables.headers import take_header
 from wordsim.tables.numerals import is_number, rough_values
-from wordsim.tables.rows import TOP, Rows, Vocabulary, check_size
+from wordsim.tables.rows import TOP, Clues, Rows, check_size
 
 TOTALS = frozenset({"total", "totals", "sum", "summe", "gesamt", "totaal"})
 
 
-def framed(rows: Rows, source: str, vocabulary: Vocabulary, header: bool | None) -> pd.DataFrame:
+def framed(rows: Rows, source: str, vocabulary: Clues, header: bool | None) -> pd.DataFrame:
     """The table in a file's rows. What is left out goes into their notes, and the header to their labels."""
     if not rows.cells:
         raise InputError(f"{source} is empty. It needs a row for each word")
@@ -51,7 +51,7 @@ def _rectangle(rows: Rows, source: str) -> pd.DataFrame:
     return pd.DataFrame(cells if len(used) == width else cells[:, used], lines, names, dtype=str)
 
 
-def _fit_to_header(rows: Rows, labels: list[str], source: str, vocabulary: Vocabulary) -> None:
+def _fit_to_header(rows: Rows, labels: list[str], source: str, vocabulary: Clues) -> None:
     """Cells past the header's end stay in its last column, if they cannot have pushed a known one aside."""
     long = _longer_than(rows, len(labels))
     if not long:

@@ -12,7 +12,7 @@ from typing import NoReturn
 from wordsim.errors import InputError, listing
 from wordsim.tables import columns
 from wordsim.tables.numerals import is_number
-from wordsim.tables.rows import COMMENT, TOP, Rows, Vocabulary
+from wordsim.tables.rows import COMMENT, TOP, Clues, Rows
 
 LONGEST_DOUBTFUL_TITLE = 3
 
@@ -23,7 +23,7 @@ class Kind(Enum):
     EITHER = auto()
 
 
-def take_header(rows: Rows, source: str, vocabulary: Vocabulary, header: bool | None) -> None:
+def take_header(rows: Rows, source: str, vocabulary: Clues, header: bool | None) -> None:
     """Move the header, if there is one, from the rows to their labels, and drop what stands above it."""
     top = _Top(rows, source, vocabulary)
     found = None if header is False else top.header(declared=bool(header))
@@ -45,7 +45,7 @@ def take_header(rows: Rows, source: str, vocabulary: Vocabulary, header: bool | 
 class _Top:
     """The first rows of a file, which are known here by their positions."""
 
-    def __init__(self, rows: Rows, source: str, vocabulary: Vocabulary) -> None:
+    def __init__(self, rows: Rows, source: str, vocabulary: Clues) -> None:
         self.rows, self.source, self.vocabulary = rows, source, vocabulary
         self.cells = [[cell.strip() for cell in row] for row in rows.cells[:TOP]]
         self.sizes = [sum(map(bool, row)) for row in self.cells]

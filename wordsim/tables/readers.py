@@ -16,7 +16,7 @@ from wordsim._core.files import FilePath
 from wordsim.errors import InputError
 from wordsim.tables.delimited import text_rows
 from wordsim.tables.frames import framed
-from wordsim.tables.rows import MOST_BYTES, Rows, Vocabulary
+from wordsim.tables.rows import MOST_BYTES, Clues, Rows
 from wordsim.tables.workbooks import SIGNATURES, workbook_rows
 
 
@@ -31,7 +31,7 @@ class FileOptions(TypedDict, total=False):
 
 
 def read_table(
-    path: FilePath, vocabulary: Vocabulary, **options: Unpack[FileOptions]
+    path: FilePath, vocabulary: Clues, **options: Unpack[FileOptions]
 ) -> tuple[pd.DataFrame, Rows]:
     """A file's cells as text, indexed by line, and what was found out on the way.
 

@@ -17,7 +17,7 @@ COMMENT = re.compile(r"#+( .*[A-Za-z]{3}.*)?")
 
 
 @dataclass(frozen=True)
-class Vocabulary:
+class Clues:
     """What the caller knows of a file's subject. Names are as `columns.key` gives them."""
 
     names: Collection[str]

@@ -6,7 +6,7 @@ from statistics import median_low
 
 from wordsim.tables import columns
 from wordsim.tables.numerals import is_number
-from wordsim.tables.rows import COMMENT, TOP, Rows, Vocabulary, non_empty, unquoted
+from wordsim.tables.rows import COMMENT, TOP, Clues, Rows, non_empty, unquoted
 
 CELL = re.compile(r'"[^"]*"(?!\S)|\S+')
 # As in CMUdict's "nan N AE1 N # name".
@@ -14,7 +14,7 @@ REMARK = re.compile(r"(?<=\S)\s+# ?[A-Za-z]{3}.*")
 FIRST_GREEK_LETTER = "\u0370"
 
 
-def has_header(sample: list[str], vocabulary: Vocabulary) -> bool:
+def has_header(sample: list[str], vocabulary: Clues) -> bool:
     """Whether spaces part the names of a header. A title such as "word list" has one name too."""
     rows = [CELL.findall(line) for line in sample]
     for number, row in enumerate(rows[:TOP]):
@@ -28,7 +28,7 @@ def has_header(sample: list[str], vocabulary: Vocabulary) -> bool:
     return False
 
 
-def aligned_rows(lines: list[str], vocabulary: Vocabulary) -> Rows:
+def aligned_rows(lines: list[str], vocabulary: Clues) -> Rows:
     """Columns as R writes them or as people align them. Cells that are too many are a word's phonemes."""
     rows = non_empty(list(map(CELL.findall, lines)))
     header = max(rows.cells[:TOP], key=lambda row: (len(vocabulary.places(row)), -len(row)), default=[])
@@ -40,7 +40,7 @@ def aligned_rows(lines: list[str], vocabulary: Vocabulary) -> Rows:
     return non_empty([list(map(unquoted, row)) for row in rows.cells], rows.lines)
 
 
-def listed_rows(lines: list[str], sample: list[str], vocabulary: Vocabulary) -> Rows | None:
+def listed_rows(lines: list[str], sample: list[str], vocabulary: Clues) -> Rows | None:
     """Lines of a spelling, phonemes or both, with numbers on either side. None if a line is one cell."""
     sample = [REMARK.sub("", line) for line in sample if not line.startswith("# ")]
     # The first line may be a header.
@@ -75,7 +75,7 @@ def listed_rows(lines: list[str], sample: list[str], vocabulary: Vocabulary) -> 
     return non_empty(list(map(cells, lines)))
 
 
-def _starts_with_spelling(row: list[str], vocabulary: Vocabulary) -> bool:
+def _starts_with_spelling(row: list[str], vocabulary: Clues) -> bool:
     """Whether a line starts with more than one phoneme's letters, or with letters of another kind."""
     first, second = row[:2]
     if vocabulary.is_transcription(first):

@@ -8,7 +8,7 @@ from typing import Any
 
 from wordsim._core import checks
 from wordsim.errors import InputError, listing
-from wordsim.tables.rows import MOST_BYTES, TOP, Rows, Vocabulary, non_empty
+from wordsim.tables.rows import MOST_BYTES, TOP, Clues, Rows, non_empty
 
 ZIP = b"PK\x03\x04"
 SHEET_PART = re.compile(r"xl/worksheets/[^/]+\.xml|content\.xml")
@@ -17,9 +17,7 @@ SIGNATURES = (ZIP, b"\xd0\xcf\x11\xe0")
 LARGEST_RECTANGLE = 10_000_000
 
 
-def workbook_rows(
-    data: bytes, source: str, sheet: str | int | None, skipped: int, vocabulary: Vocabulary
-) -> Rows:
+def workbook_rows(data: bytes, source: str, sheet: str | int | None, skipped: int, vocabulary: Clues) -> Rows:
     """The rows of the sheet that was asked for, or of the one visible sheet that holds a table."""
     from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
@@ -56,7 +54,7 @@ def workbook_rows(
     return rows
 
 
-def _is_table(rows: Rows, vocabulary: Vocabulary) -> bool:
+def _is_table(rows: Rows, vocabulary: Clues) -> bool:
     """A sheet of remarks has no known names, and no more than a few lines."""
     return len(rows.cells) > TOP or any(map(vocabulary.places, rows.cells))
 

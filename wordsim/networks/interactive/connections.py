@@ -30,7 +30,7 @@ class Screen:
 
 
 @dataclass(frozen=True, eq=False)
-class Rows:
+class SparseRows:
     """Compressed sparse rows: row i has `weights` with `units`, from `starts[i]` up to `starts[i + 1]`."""
 
     starts: Ints32
@@ -56,9 +56,9 @@ class Rows:
     def __len__(self) -> int:
         return len(self.starts) - 1
 
-    def with_weights(self, weights: Doubles) -> "Rows":
+    def with_weights(self, weights: Doubles) -> "SparseRows":
         """The same connections with other weights."""
-        return Rows(self.starts, self.units, weights, self.width)
+        return SparseRows(self.starts, self.units, weights, self.width)
 
     @cached_property
     def is_linked(self) -> NDArray[np.bool_]:
@@ -93,7 +93,7 @@ class SharedWeights:
     Networks that differ only in the scales share the rows and their index, and so are made at once.
     """
 
-    rows: Rows
+    rows: SparseRows
     scales: Doubles
     rows_are_targets: bool = False
 
@@ -142,16 +142,16 @@ class Projection:
         senders = np.repeat(np.arange(len(rows), dtype=np.int32), np.diff(rows.starts))
         return senders + np.int32(self.source.first), rows.units + np.int32(self.target.first), rows.weights
 
-    def scaled_rows(self, *, by_target: bool) -> tuple[Rows, Doubles]:
+    def scaled_rows(self, *, by_target: bool) -> tuple[SparseRows, Doubles]:
         """A row for each source unit or each target unit, and what each row is multiplied by."""
         if isinstance(self.held, SharedWeights) and self.held.rows_are_targets == by_target:
             return self.held.rows, self.strength * self.held.scales
         rows = self._checked_rows(self.weights.T if by_target else self.weights)
         return rows, np.full(len(rows), self.strength)
 
-    def _checked_rows(self, matrix: Any) -> Rows:
+    def _checked_rows(self, matrix: Any) -> SparseRows:
         # Users may have written to the weights since they were given.
-        rows = Rows.of(matrix)
+        rows = SparseRows.of(matrix)
         _checked(self.name, rows.weights)
         return rows
 
@@ -160,7 +160,7 @@ def checked_weights(name: str, weights: Any, source: Layer, target: Layer) -> An
     """What a projection holds of the weights that `Interactive.connect` was given: never the user's array."""
     held: Any
     if weights is None:
-        weights = SharedWeights(Rows.empty(source.size, target.size), np.ones(source.size))
+        weights = SharedWeights(SparseRows.empty(source.size, target.size), np.ones(source.size))
     if isinstance(weights, SharedWeights):
         held, shape = weights, (len(weights.rows), weights.rows.width)
         shape = shape[::-1] if weights.rows_are_targets else shape

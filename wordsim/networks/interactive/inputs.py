@@ -9,12 +9,12 @@ from numpy.typing import ArrayLike, NDArray
 from wordsim._core import arrays
 from wordsim._core.arrays import Ints, Ints32
 from wordsim.errors import InputError, listing
-from wordsim.networks.interactive.layers import LARGEST, Layers, Units, layer_named
+from wordsim.networks.interactive.layers import LARGEST, ChosenUnits, Layers, layer_named
 
 MOST_CYCLES = 1_000_000
 INPUT = np.dtype([("unit", "i4"), ("first", "i4"), ("last", "i4"), ("strength", "f8")])
 
-Record = str | Sequence[str] | Mapping[str, Units | None] | None
+Record = str | Sequence[str] | Mapping[str, ChosenUnits | None] | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +36,7 @@ class Input:
     """
 
     layer: str
-    units: Units
+    units: ChosenUnits
     strength: ArrayLike = 1.0
     first: ArrayLike = 1
     last: ArrayLike | None = None

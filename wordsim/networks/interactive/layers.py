@@ -16,7 +16,7 @@ from wordsim.errors import InputError, listing
 # No weight, input or parameter is larger, so a net input can never overflow.
 LARGEST = 1e6
 
-Units = str | int | Sequence[str] | Sequence[int] | NDArray[Any]
+ChosenUnits = str | int | Sequence[str] | Sequence[int] | NDArray[Any]
 
 
 @dataclass(frozen=True)
@@ -94,7 +94,7 @@ class Layer:
     def _index(self) -> "pd.Index[Any]":
         return pd.Index(self.names or (), dtype=object)
 
-    def positions(self, units: Units | None) -> Ints:
+    def positions(self, units: ChosenUnits | None) -> Ints:
         """The positions of units given by name or by position; of all units for None."""
         if units is None:
             return np.arange(self.size)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from wordsim._core import checks
 from wordsim._core.arrays import Ints32
 from wordsim.errors import InputError
-from wordsim.networks.interactive.layers import LARGEST, Layer, Layers, Units, layer_named
+from wordsim.networks.interactive.layers import LARGEST, ChosenUnits, Layer, Layers, layer_named
 
 IGNORED, READ, IN_PATTERN = range(3)
 
@@ -34,7 +34,7 @@ class Rule:
     layer: str | Sequence[str]
     criterion: float
     _: KW_ONLY
-    units: Units | None = None
+    units: ChosenUnits | None = None
     naming: str | Sequence[str] | None = None
 
 
@@ -93,7 +93,7 @@ class CrossEntropy(Rule):
     """
 
     code = 4
-    pattern: Units
+    pattern: ChosenUnits
 
 
 @dataclass(frozen=True, kw_only=True)

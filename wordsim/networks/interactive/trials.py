@@ -12,7 +12,7 @@ from wordsim._core.arrays import Doubles
 from wordsim._kernels.iac import Simulator
 from wordsim._kernels.iac_screen import BLOCK_UNITS
 from wordsim.errors import InputError
-from wordsim.networks.interactive.connections import Projection, Rows
+from wordsim.networks.interactive.connections import Projection, SparseRows
 from wordsim.networks.interactive.inputs import MOST_CYCLES, Input, Record, input_records, recorded_units
 from wordsim.networks.interactive.layers import Layers
 from wordsim.networks.interactive.results import Buffers, Run, named_layers, share_out
@@ -33,7 +33,7 @@ class Pathway:
 
     source: int
     target: int
-    rows: Rows
+    rows: SparseRows
     scales: Doubles
     mismatch: float  # the inhibition that each sender also gives every unit
 

@@ -17,7 +17,7 @@ from wordsim.networks.network import Epoch, Network, check_learning
 from wordsim.phonology import Pronunciation
 
 # Results by the name of their column.
-Columns = dict[str, ArrayLike]
+ResultColumns = dict[str, ArrayLike]
 
 # How frequencies are compressed into chances of being presented.
 WEIGHTINGS = {"log": np.log, "sqrt": np.sqrt, "none": None}
@@ -101,7 +101,7 @@ class Responder:
     log_error: bool = False
     """Whether people's times go by the logarithm of the phonological error."""
 
-    def judge(self, words: Words, jobs: int | None) -> Columns:
+    def judge(self, words: Words, jobs: int | None) -> ResultColumns:
         """Give phonological_error, orthographic_error and correct, and then any scores of its own.
 
         The error is NaN for a word with no target, and for one that it cannot code, which a warning names.
@@ -112,7 +112,7 @@ class Responder:
         """That column of `judge`, for codings that can give it more cheaply alone."""
         return np.asarray(self.judge(words, 1)["phonological_error"], float)
 
-    def read(self, words: Words, n: int, jobs: int | None) -> tuple[Ints, Columns]:
+    def read(self, words: Words, n: int, jobs: int | None) -> tuple[Ints, ResultColumns]:
         """Give one to `n` readings of each word, the best first: the word that each is of, and their columns.
 
         The columns are phonemes (spaced, or None for a word that cannot be coded), and any stress. With `n`
@@ -183,7 +183,7 @@ class Coding(Responder):
         """The activations of a layer, whose name it checks."""
         raise NotImplementedError
 
-    def align(self, words: Words) -> tuple[Ints, Columns]:
+    def align(self, words: Words) -> tuple[Ints, ResultColumns]:
         """A row for each letter: the word that it is of, and its columns."""
         raise InputError('only coding="window" reads letter by letter, and so has an alignment')
 

@@ -15,7 +15,7 @@ from wordsim._core.storage import State
 from wordsim.errors import InputError
 from wordsim.lexicons import Lexicon
 from wordsim.phonology import Coded, Place, Pronunciation, shown
-from wordsim.reading.codings.units import Forms, SoundUnits, numbered, unit_lists
+from wordsim.reading.codings.units import SoundUnits, SymbolStrings, numbered, unit_lists
 
 Coder = Callable[[Any], ArrayLike]
 
@@ -64,7 +64,7 @@ class FunctionUnits(SoundUnits):
             )
         return coding
 
-    def coded(self, sequences: Forms, place: Place = numbered) -> Coded:
+    def coded(self, sequences: SymbolStrings, place: Place = numbered) -> Coded:
         if self.function is None:
             raise detached(self.side)
         lists: list[list[int]] = [[] for _ in sequences]
@@ -122,7 +122,7 @@ class FunctionUnits(SoundUnits):
         return cls(side, None, lexicon, state["units"], checks.whole("checksum", state["checksum"]))
 
 
-def _pattern(side: str, function: Coder, sequences: Forms, row: int, place: Place) -> Flags:
+def _pattern(side: str, function: Coder, sequences: SymbolStrings, row: int, place: Place) -> Flags:
     try:
         pattern = np.asarray(function(sequences[row]))
     # The function is the user's, and may fail in any way.

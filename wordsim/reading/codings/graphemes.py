@@ -15,7 +15,7 @@ from wordsim.lexicons import Lexicon
 from wordsim.lexicons.bodies import split_spellings
 from wordsim.phonology import Coded, Place
 from wordsim.reading.codings.triples import LETTERS
-from wordsim.reading.codings.units import Form, Forms, Units, checked_symbols, numbered
+from wordsim.reading.codings.units import SymbolString, SymbolStrings, Units, checked_symbols, numbered
 from wordsim.reading.part_readings import PartReadings
 
 SLOTS = ("onset", "vowel", "coda")
@@ -43,7 +43,7 @@ class SlotGraphemes(Units):
         ]
         return cls(sorted({*LETTERS, *lexicon.alphabet}), slots, lexicon)
 
-    def coded(self, sequences: Forms, place: Place = numbered) -> Coded:
+    def coded(self, sequences: SymbolStrings, place: Place = numbered) -> Coded:
         phonology.encode(sequences, self.alphabet, place)
         words = list(map("".join, sequences))
         rows, units = [np.empty(0, int)], [np.empty(0, np.int32)]
@@ -60,7 +60,7 @@ class SlotGraphemes(Units):
         offsets = np.append(0, np.bincount(row_of, minlength=len(words)).cumsum())
         return Coded((), np.concatenate(units)[row_of.argsort(kind="stable")], offsets)
 
-    def uncodable(self, forms: Iterable[Form]) -> dict[Form, str]:
+    def uncodable(self, forms: Iterable[SymbolString]) -> dict[SymbolString, str]:
         """Without a unit for one of its letters, or for its vowel, the reader would miss a sound."""
 
         @cache

@@ -14,7 +14,15 @@ from wordsim.errors import InputError, warn
 from wordsim.lexicons import Lexicon
 from wordsim.networks import Examples, FeedForward
 from wordsim.reading.codings import damage, sides
-from wordsim.reading.codings.coding import WEIGHTINGS, Coding, Columns, Responder, Settings, Support, Words
+from wordsim.reading.codings.coding import (
+    WEIGHTINGS,
+    Coding,
+    Responder,
+    ResultColumns,
+    Settings,
+    Support,
+    Words,
+)
 from wordsim.reading.codings.custom import Coder, FunctionUnits
 from wordsim.reading.codings.responses import PatternResponder, with_reasons
 from wordsim.reading.codings.slots import divide_hidden_units
@@ -110,10 +118,10 @@ class PatternCoding(Coding):
             push = np.where(taught, np.float32(grown), np.float32(-grown)) * support.strength[rows, None]
         return np.hsplit(self.network.predict(inputs, push), [self.sound.units])
 
-    def judge(self, words: Words, jobs: int | None) -> Columns:
+    def judge(self, words: Words, jobs: int | None) -> ResultColumns:
         return PatternResponder([self]).judge(words, jobs)
 
-    def read(self, words: Words, n: int, jobs: int | None) -> tuple[Ints, Columns]:
+    def read(self, words: Words, n: int, jobs: int | None) -> tuple[Ints, ResultColumns]:
         return PatternResponder([self]).read(words, n, jobs)
 
     def garbled(self, words: Words, answers: Iterable[str | None]) -> Collection[str]:

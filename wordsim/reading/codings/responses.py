@@ -12,8 +12,8 @@ from wordsim._kernels import decode
 from wordsim.errors import listing, warn
 from wordsim.networks import FeedForward
 from wordsim.phonology import Coded, shown
-from wordsim.reading.codings.coding import Columns, Responder, Support, Words
-from wordsim.reading.codings.units import Form, SoundUnits, Units, rows_of
+from wordsim.reading.codings.coding import Responder, ResultColumns, Support, Words
+from wordsim.reading.codings.units import SoundUnits, SymbolString, Units, rows_of
 
 # Activations held at once while scoring.
 CHUNK_VALUES = 1_000_000
@@ -41,7 +41,7 @@ class PatternResponder(Responder):
         self._abreast = self._sound.units // self._first.sound.units
         self.inventory = self._sound.inventory
 
-    def judge(self, words: Words, jobs: int | None) -> Columns:
+    def judge(self, words: Words, jobs: int | None) -> ResultColumns:
         targets = self._targets(words)
         errors, correct = np.full((2, len(words)), np.nan), np.empty(len(words), bool)
 
@@ -56,7 +56,7 @@ class PatternResponder(Responder):
         errors[0, targets.lengths == 0] = np.nan
         return {"phonological_error": errors[0], "orthographic_error": errors[1], "correct": correct}
 
-    def read(self, words: Words, n: int, jobs: int | None) -> tuple[Ints, Columns]:
+    def read(self, words: Words, n: int, jobs: int | None) -> tuple[Ints, ResultColumns]:
         texts: list[list[str | None]] = [[]] * len(words)
 
         def read(rows: slice, heard: Singles, _: object, uncoded: Flags) -> Doubles:
@@ -130,7 +130,7 @@ class PatternResponder(Responder):
         return _squared_errors(heard, targets, self._first.levels) / self._abreast
 
 
-def with_reasons(reasons: Mapping[Form, str]) -> str:
+def with_reasons(reasons: Mapping[SymbolString, str]) -> str:
     return listing((f"{shown(form)} has {reason}" for form, reason in reasons.items()), 20)
 
 

@@ -21,7 +21,7 @@ from wordsim.networks import FeedForward
 from wordsim.phonology import Coded, Place, Pronunciation, shown
 from wordsim.reading.codings.graphemes import SLOTS, slot_labels
 from wordsim.reading.codings.triples import named_rows
-from wordsim.reading.codings.units import Form, Forms, SoundUnits, Units, numbered, unit_lists
+from wordsim.reading.codings.units import SoundUnits, SymbolString, SymbolStrings, Units, numbered, unit_lists
 
 # Added to each unit's log odds, since a new word more often loses a phoneme than gains one.
 READINESS = 1.0
@@ -91,7 +91,7 @@ class SlotPhonemes(SoundUnits):
             path.append(self._onward[path[-1]][phoneme])
         return path
 
-    def uncodable(self, forms: Iterable[Form]) -> dict[Form, str]:
+    def uncodable(self, forms: Iterable[SymbolString]) -> dict[SymbolString, str]:
         return {
             phonemes: "phonemes in an order that no training word has"
             if self._vowels.isdisjoint(_syllable(phonemes, self._vowels)[2])
@@ -100,7 +100,7 @@ class SlotPhonemes(SoundUnits):
             if not self._path(phonemes)
         }
 
-    def coded(self, sequences: Forms, place: Place = numbered) -> Coded:
+    def coded(self, sequences: SymbolStrings, place: Place = numbered) -> Coded:
         phonology.encode(sequences, self.inventory, place)
         pronunciations = list(map(tuple, sequences))
         paths = {phonemes: self._path(phonemes) for phonemes in dict.fromkeys(pronunciations)}

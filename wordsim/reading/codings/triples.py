@@ -15,7 +15,7 @@ from wordsim._kernels import decode, encode
 from wordsim.errors import InputError
 from wordsim.lexicons import Lexicon
 from wordsim.phonology import Coded, Place, Pronunciation
-from wordsim.reading.codings.units import Forms, SoundUnits, Units, checked_symbols, numbered
+from wordsim.reading.codings.units import SoundUnits, SymbolStrings, Units, checked_symbols, numbered
 
 LETTERS = "abcdefghijklmnopqrstuvwxyz"
 SPELLING_UNITS, SOUND_UNITS = 400, 460
@@ -64,7 +64,7 @@ class Triples(Units):
     def of(cls, lexicon: Lexicon, seed: int = 1) -> Self:
         return cls.random(sorted({*LETTERS, *lexicon.alphabet}), SPELLING_UNITS, seed, "spelling")
 
-    def coded(self, sequences: Forms, place: Place = numbered) -> Coded:
+    def coded(self, sequences: SymbolStrings, place: Place = numbered) -> Coded:
         listed = sequences if type(sequences) is list else list(sequences)
         if found := encode.letter_codes(listed, self._letter_codes, limits.WORD_LENGTH):
             return Coded(self.alphabet, *found)

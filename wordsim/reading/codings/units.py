@@ -13,8 +13,8 @@ from wordsim.lexicons import Lexicon
 from wordsim.phonology import Coded, Place, Pronunciation
 
 # A spelling, or a tuple of phonemes.
-Form = Sequence[str]
-Forms = Sequence[Form]
+SymbolString = Sequence[str]
+SymbolStrings = Sequence[SymbolString]
 
 
 def numbered(row: int) -> str:
@@ -33,17 +33,17 @@ class Units:
         """The units for this lexicon."""
         raise NotImplementedError
 
-    def encode(self, sequences: Forms) -> Flags:
+    def encode(self, sequences: SymbolStrings) -> Flags:
         """One row of flags for each sequence."""
         if not isinstance(sequences, list | tuple):
             raise InputError(f"the sequences to encode must be a list, not {sequences!r:.60}")
         return self.patterns(self.coded(sequences))
 
-    def coded(self, sequences: Forms, place: Place = numbered) -> Coded:
+    def coded(self, sequences: SymbolStrings, place: Place = numbered) -> Coded:
         """Check the sequences, and keep them compactly: as the numbers of their units, unless overridden."""
         raise NotImplementedError
 
-    def uncodable(self, forms: Iterable[Form]) -> dict[Form, str]:
+    def uncodable(self, forms: Iterable[SymbolString]) -> dict[SymbolString, str]:
         """The forms that have known symbols and yet no true pattern, each with what is wrong."""
         return {}
 

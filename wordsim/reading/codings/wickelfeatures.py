@@ -15,7 +15,7 @@ from wordsim.errors import InputError, listing
 from wordsim.lexicons import Lexicon
 from wordsim.phonology import ARPABET, Coded, Place, Pronunciation, shown
 from wordsim.reading.codings.triples import SoundTriples, named_rows
-from wordsim.reading.codings.units import Forms, numbered
+from wordsim.reading.codings.units import SymbolStrings, numbered
 
 # Values of type, subtype, place, and voicing or length.
 DIMENSIONS = (3, 2, 3, 2)
@@ -72,7 +72,7 @@ class Wickelfeatures(SoundTriples):
     def of(cls, lexicon: Lexicon, seed: int = 1) -> Self:
         return cls(lexicon)
 
-    def coded(self, sequences: Forms, place: Place = numbered) -> Coded:
+    def coded(self, sequences: SymbolStrings, place: Place = numbered) -> Coded:
         if unknown := set(chain.from_iterable(sequences)).difference(ARPABET):
             row = next(row for row, phonemes in enumerate(sequences) if unknown.intersection(phonemes))
             raise InputError(

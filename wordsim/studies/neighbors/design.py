@@ -4,7 +4,7 @@ from functools import partial
 
 from wordsim.lexicons import english_large
 from wordsim.studies.neighbors import experiments, simulations
-from wordsim.studies.neighbors.materials import Vocabulary
+from wordsim.studies.neighbors.materials import RealWords
 from wordsim.studies.runner import Design, Experiment, Request, for_each_seed
 from wordsim.studies.times import timed_words
 
@@ -12,7 +12,7 @@ from wordsim.studies.times import timed_words
 def design(request: Request) -> Design:
     """Plan the paper's simulations, and then real-size tasks: in large English unless a lexicon is given."""
     lexicon = request.lexicon or english_large()
-    written, spoken = Vocabulary(lexicon, "letters"), Vocabulary(lexicon, "phonemes")
+    written, spoken = RealWords(lexicon, "letters"), RealWords(lexicon, "phonemes")
     # Of several sheets for a task, the regression takes the largest one of decisions.
     timed = sorted(
         timed_words(request.sheets, lexicon), key=lambda sheet: (sheet.were_decided, len(sheet.table))

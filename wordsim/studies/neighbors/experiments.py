@@ -19,7 +19,7 @@ from wordsim.studies.neighbors.materials import (
     SWAPPED,
     TWO_REPLACED,
     UNRELATED,
-    Vocabulary,
+    RealWords,
     altered_words,
     sample,
 )
@@ -36,7 +36,7 @@ WORDS_AT_ONCE = 4000
 IDENTICAL, OWN_PRIME = "the word itself", "a nonword itself"
 
 
-class Effect(NamedTuple):
+class MeasuredEffect(NamedTuple):
     """A predictor of response time in a task, and its predicted sign."""
 
     task: str
@@ -46,17 +46,17 @@ class Effect(NamedTuple):
 
 
 EFFECTS = (
-    Effect("written", "neighbors", -1, "neighbours speed written word recognition"),
-    Effect("written", "frequent_neighbor", 1, "a more frequent neighbour slows reading"),
-    Effect("written", "transposed_neighbor", 1, "a transposed-letter neighbour slows reading"),
-    Effect("spoken", "neighbors", 1, "neighbours slow spoken word recognition"),
-    Effect("spoken", "clustering", 1, "clustered neighbours slow listening more"),
-    Effect("spoken", "distant_neighbors", -1, "distant neighbours speed listening"),
-    Effect("production", "neighbors", -1, "neighbours speed word production"),
+    MeasuredEffect("written", "neighbors", -1, "neighbours speed written word recognition"),
+    MeasuredEffect("written", "frequent_neighbor", 1, "a more frequent neighbour slows reading"),
+    MeasuredEffect("written", "transposed_neighbor", 1, "a transposed-letter neighbour slows reading"),
+    MeasuredEffect("spoken", "neighbors", 1, "neighbours slow spoken word recognition"),
+    MeasuredEffect("spoken", "clustering", 1, "clustered neighbours slow listening more"),
+    MeasuredEffect("spoken", "distant_neighbors", -1, "distant neighbours speed listening"),
+    MeasuredEffect("production", "neighbors", -1, "neighbours speed word production"),
 )
 
 
-def real_size(vocabulary: Vocabulary, task: str, people: TimedWords | None = None) -> Outcome:
+def real_size(vocabulary: RealWords, task: str, people: TimedWords | None = None) -> Outcome:
     """Each predictor's effect in a task. With people's times, both regressions are on their words."""
     if people is None:
         words = sample(vocabulary.words, MOST_WORDS[task], task)
@@ -90,14 +90,14 @@ def real_size(vocabulary: Vocabulary, task: str, people: TimedWords | None = Non
     return labelled({"words": words, "real_effects": effects}, task=task)
 
 
-def against_times(vocabulary: Vocabulary, people: TimedWords) -> Outcome:
+def against_times(vocabulary: RealWords, people: TimedWords) -> Outcome:
     """The network's decisions against a sheet's times, beside the plain regression."""
     return labelled(
         {"fits": compare({"network": vocabulary.network}, people.table, "rt_ms")}, sheet=people.name
     )
 
 
-def nonwords_and_primes(vocabulary: Vocabulary) -> Outcome:
+def nonwords_and_primes(vocabulary: RealWords) -> Outcome:
     """Altered words are decided on as nonwords, and serve as masked primes for their originals."""
     network, words = vocabulary.network, altered_words(vocabulary, MOST_WORDS["altered"])
     nonwords = words.rename(columns={"word": "made_from"}).melt(
@@ -125,7 +125,7 @@ def _priming(network: LexicalNetwork, targets: pd.DataFrame, kinds: list[str]) -
     return primed.assign(priming=np.tile(unrelated.cycles, len(kinds)) - primed.cycles)
 
 
-def noisy_production(vocabulary: Vocabulary, seed: int) -> Outcome:
+def noisy_production(vocabulary: RealWords, seed: int) -> Outcome:
     """The effect of neighbours on the chance that a word is produced wrongly or not at all."""
     words = sample(vocabulary.words, MOST_WORDS["noise"], "noise")
     network = vocabulary.network.with_parameters(noise=NOISE, seed=seed)
@@ -134,7 +134,7 @@ def noisy_production(vocabulary: Vocabulary, seed: int) -> Outcome:
     return {"noisy_production": pd.DataFrame({"percent_wrong": [wrong.mean()], "effect": [effect]})}
 
 
-def visual_world(vocabulary: Vocabulary) -> Outcome:
+def visual_world(vocabulary: RealWords) -> Outcome:
     """The activations of each display's words as its target is heard."""
     known = DISPLAYS[DISPLAYS.map(lambda word: bool(vocabulary.lexicon.lookup.get(word))).all(axis=1)]
     if known.empty:
@@ -142,7 +142,7 @@ def visual_world(vocabulary: Vocabulary) -> Outcome:
     return {"visual_world": vocabulary.network.visual_world(known)}
 
 
-def own_sheet(written: Vocabulary, spoken: Vocabulary, name: str, sheet: pd.DataFrame) -> Outcome:
+def own_sheet(written: RealWords, spoken: RealWords, name: str, sheet: pd.DataFrame) -> Outcome:
     """Displays are heard, and other lists of words are read."""
     target, *others = (columns.find(sheet, [role]) is not None for role in DISPLAYS.columns)
     if target and any(others):
@@ -158,7 +158,7 @@ def _with_times(items: pd.DataFrame, results: pd.DataFrame) -> pd.DataFrame:
     return items.assign(correct=correct, cycles=np.where(correct, results.cycles, np.nan))
 
 
-def _effect(words: pd.DataFrame, effect: Effect) -> dict[str, object]:
+def _effect(words: pd.DataFrame, effect: MeasuredEffect) -> dict[str, object]:
     """The slope with its interval for the network and, if the words have their times, for people."""
     # A word with no neighbours cannot have a commoner one, and a short word has no distant ones.
     able = {"frequent_neighbor": words.neighbors > 0, "distant_neighbors": words.length > 2}

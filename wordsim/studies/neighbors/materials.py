@@ -36,7 +36,7 @@ SWAPPED, ONE_REPLACED, TWO_REPLACED, UNRELATED = ALTERATIONS = [
 
 
 @dataclass(frozen=True)
-class Vocabulary:
+class RealWords:
     """A lexicon's different spellings, or its different pronunciations."""
 
     lexicon: Lexicon
@@ -98,7 +98,7 @@ class Vocabulary:
         )
 
 
-def altered_words(vocabulary: Vocabulary, most: int) -> pd.DataFrame:
+def altered_words(vocabulary: RealWords, most: int) -> pd.DataFrame:
     """A sample of words of five to seven letters, with a column for each of `ALTERATIONS`: all nonwords.
 
     The first three change the same inner letters, and new letters are ones that the word lacks.

@@ -12,7 +12,7 @@ from wordsim.lexicons import Lexicon
 from wordsim.lexicons.bodies import split_rime, split_spellings, word_classes
 from wordsim.phonology import ARPABET
 from wordsim.reading import frequency_bands, matched_sets, nonwords
-from wordsim.studies.reading.sheets import CONTRASTS, Sheet, understand, with_bands
+from wordsim.studies.reading.sheets import CONTRASTS, StimulusSheet, understand, with_bands
 
 # A mean of fewer items says more about the items than about their class.
 FEWEST = 8
@@ -105,7 +105,7 @@ def gather(
     return Materials(lexicon, in_arpabet, entries, words, novel, timed, silent, miscoded, tuple(notes))
 
 
-def _words(lexicon: Lexicon, sheets: list[Sheet], built: pd.DataFrame) -> pd.DataFrame:
+def _words(lexicon: Lexicon, sheets: list[StimulusSheet], built: pd.DataFrame) -> pd.DataFrame:
     """For each contrast, the sheet that fills the most bands, or else the sets that were made."""
     chosen: list[pd.DataFrame] = []
     for name in CONTRASTS:
@@ -137,7 +137,7 @@ def _full_bands(rows: pd.DataFrame) -> pd.DataFrame:
 
 
 def _nonwords(
-    lexicon: Lexicon, sheets: list[Sheet], words: pd.DataFrame, built: pd.DataFrame
+    lexicon: Lexicon, sheets: list[StimulusSheet], words: pd.DataFrame, built: pd.DataFrame
 ) -> pd.DataFrame:
     vowel_sounds = frozenset(lexicon.vowels)
     exceptions = words[words.condition == "exception"]
@@ -166,7 +166,7 @@ def _nonwords(
     return pd.concat([table[NONWORD_COLUMNS] for table in tables], ignore_index=True)
 
 
-def _timed(sheet: Sheet, sheets: list[Sheet]) -> Iterator[tuple[object, ...]]:
+def _timed(sheet: StimulusSheet, sheets: list[StimulusSheet]) -> Iterator[tuple[object, ...]]:
     """A sheet's effects, timed by its own latencies or by a sheet of means for the same conditions."""
     if sheet.kind == "means":
         return

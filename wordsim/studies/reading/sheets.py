@@ -20,7 +20,7 @@ CONTRASTS = {name: (name, "control") for name in (*CLASSES, "inconsistent")} | {
 
 
 @dataclass(frozen=True)
-class Sheet:
+class StimulusSheet:
     """A sheet of "words", "nonwords" or "means".
 
     `rows` has label, band and rt_ms and, unless they are means, word, phonemes and accepted.
@@ -43,14 +43,16 @@ class Sheet:
         return rows[(tests | controls) & bool(tests.any())]
 
 
-def understand(frame: pd.DataFrame, name: str, lexicon: Lexicon, inventory: tuple[str, ...]) -> Sheet | None:
+def understand(
+    frame: pd.DataFrame, name: str, lexicon: Lexicon, inventory: tuple[str, ...]
+) -> StimulusSheet | None:
     """A sheet of words that the lexicon has, of nonwords with their phonemes, or of mean latencies."""
     items, (labels, bands) = resolve_items(frame), _conditions(frame)
     latency = columns.find(frame, LATENCY_NAMES)
     rows = pd.DataFrame({"label": labels, "band": bands}, dtype=str)
     rows["rt_ms"] = np.nan if latency is None else items.numbers(str(latency))
     if not items.has("word"):
-        return Sheet(name, "means", rows) if any(labels) and latency is not None else None
+        return StimulusSheet(name, "means", rows) if any(labels) and latency is not None else None
     rows["word"] = items.spellings
     known = rows.word.map(lexicon.lookup.__contains__).to_numpy(bool)
     kind = "words" if 2 * known.sum() > len(rows) else "nonwords"
@@ -70,7 +72,7 @@ def understand(frame: pd.DataFrame, name: str, lexicon: Lexicon, inventory: tupl
         readings = items.pronunciations_in("accepted", inventory)
         rows["accepted"] += ["".join("|" + " ".join(reading) for reading in cell) for cell in readings]
     usable = rows[rows.phonemes != ""]
-    return Sheet(name, kind, usable, len(rows) - len(usable)) if len(usable) else None
+    return StimulusSheet(name, kind, usable, len(rows) - len(usable)) if len(usable) else None
 
 
 def with_bands(rows: pd.DataFrame, lexicon: Lexicon) -> pd.DataFrame:

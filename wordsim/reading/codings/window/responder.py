@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from wordsim._core.arrays import Doubles, Flags, Ints, Ints32
 from wordsim._core.parallel import in_chunks
 from wordsim.errors import listing, warn
-from wordsim.networks.window import Readings, Spellings, WindowNetwork, search
+from wordsim.networks.window import BestReadings, Spellings, WindowNetwork, search
 from wordsim.phonology import Coded, encode, shown
-from wordsim.reading.codings.coding import Columns, Responder, Words
+from wordsim.reading.codings.coding import Responder, ResultColumns, Words
 from wordsim.reading.codings.window.chunks import Alignment, Chunks
 from wordsim.reading.codings.window.letters import Letters, decomposed
 
@@ -44,7 +44,7 @@ class WindowResponder(Responder):
     def networks(self) -> Sequence[WindowNetwork]:
         return self._networks
 
-    def judge(self, words: Words, jobs: int | None) -> Columns:
+    def judge(self, words: Words, jobs: int | None) -> ResultColumns:
         targets = self._targets(words)
         errors, surprisals = self._target_errors(targets, jobs)
         offsets = targets.spellings.offsets
@@ -64,19 +64,19 @@ class WindowResponder(Responder):
     def phonological_errors(self, words: Words) -> Doubles:
         return self._target_errors(self._targets(words), 1)[0]
 
-    def read(self, words: Words, n: int, jobs: int | None) -> tuple[Ints, Columns]:
+    def read(self, words: Words, n: int, jobs: int | None) -> tuple[Ints, ResultColumns]:
         spellings = self._spellings(words)[1]
         found, offsets = self._search(spellings, None, n, jobs), spellings.offsets
         # Every word has a first row, even if it cannot be read.
         rows, ranks = np.nonzero(~np.isnan(found.probabilities.T) | (np.arange(n) == 0))
         texts = np.array([self._texts(chunks, offsets) for chunks in found.chunks], object)
-        columns: Columns = {"phonemes": texts[ranks, 0, rows], "stress": texts[ranks, 1, rows]}
+        columns: ResultColumns = {"phonemes": texts[ranks, 0, rows], "stress": texts[ranks, 1, rows]}
         if n > 1:
             columns["probability"] = found.probabilities[ranks, rows]
             columns["phonological_error"] = _errors(found.surprisals, offsets)[ranks, rows]
         return rows, columns
 
-    def align(self, words: Words) -> tuple[Ints, Columns]:
+    def align(self, words: Words) -> tuple[Ints, ResultColumns]:
         targets = self._targets(words)
         found, offsets = self._follow(targets), targets.spellings.offsets
         phonemes = self.chunks.phoneme_texts[found.chunks[0]]
@@ -124,7 +124,7 @@ class WindowResponder(Responder):
         name_unaligned(words, failed, "get missing scores")
         return targets
 
-    def _follow(self, targets: Targets, jobs: int | None = None) -> Readings:
+    def _follow(self, targets: Targets, jobs: int | None = None) -> BestReadings:
         """Say the targets. A word without one is read freely."""
         free = np.array([0, len(self.chunks)], np.int32)
         allowed = np.where(targets.alignment.sizes[:, None] >= 0, targets.alignment.allowed, free)
@@ -138,7 +138,7 @@ class WindowResponder(Responder):
         )
         return errors, totals
 
-    def _search(self, spellings: Spellings, allowed: Ints32 | None, n: int, jobs: int | None) -> Readings:
+    def _search(self, spellings: Spellings, allowed: Ints32 | None, n: int, jobs: int | None) -> BestReadings:
         networks = self.networks
         if allowed is None:
             allowed = np.tile(np.array([0, len(self.chunks)], np.int32), (len(spellings.letters), 1))
@@ -149,11 +149,11 @@ class WindowResponder(Responder):
             * networks[0].hidden
         )
 
-        def find(rows: slice) -> Readings:
+        def find(rows: slice) -> BestReadings:
             return search(networks, spellings.part(rows), allowed[spellings.letters_of(rows)], n)
 
         found = in_chunks(find, len(spellings), max(1, SEARCH_WORK // int(work)), jobs) or [find(slice(0, 0))]
-        return Readings(*(np.hstack(parts) for parts in zip(*found, strict=True)))
+        return BestReadings(*(np.hstack(parts) for parts in zip(*found, strict=True)))
 
     def _texts(self, chunks: Ints32, offsets: Ints) -> tuple[NDArray[np.object_], NDArray[np.object_]]:
         return _joined(self.chunks.phoneme_texts[chunks], offsets), _stress(
