@@ -1,6 +1,5 @@
 """What the survey times. An option makes, for a number of items, the function to time. The first is plain."""
 
-import os
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -14,6 +13,12 @@ import wordsim as ws
 from wordsim import lexicons, phonotactics, reading
 
 SLOTS = "onset-vowel-coda"
+# A child's peak memory starts from its parent's, so commands are run from a small process.
+LAUNCHER = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 @dataclass
@@ -31,12 +36,8 @@ class Command:
     megabytes: float = np.nan
 
     def __call__(self):
-        arguments = [sys.executable, "-m", "wordsim", *self.line.split()]
-        process = subprocess.Popen(arguments, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-        assert process.returncode == 0, self.line
-        self.megabytes = usage.ru_maxrss / 1e3
+        command = [sys.executable, "-c", LAUNCHER, sys.executable, "-m", "wordsim", *self.line.split()]
+        self.megabytes = int(subprocess.run(command, capture_output=True, check=True).stdout) * 1024 / 1e6
 
 
 @cache

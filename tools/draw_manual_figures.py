@@ -22,19 +22,16 @@ def learning():
 
 def speed():
     page = (DOCS / "performance.md").read_text("utf-8")
-    rows = re.findall(r"^\| (.+?) \|.* (\S+)× \| (\S+)× \| (\S+)× \|$", page, re.MULTILINE)
+    rows = re.findall(r"^\| (.+?) \|.* (\S+)× \| (\S+)× \|$", page, re.MULTILINE)
     jobs, *columns = zip(*rows, strict=True)
-    (wide, narrow, targets), places = np.array(columns, float), np.arange(len(jobs))
+    (ratios, targets), places = np.array(columns, float), np.arange(len(jobs))
     ax = prepared(None, "times as fast as the fastest peer")
-    ax.figure.set_size_inches(7, 4.6)
-    for ratios, shift, name, color in ((wide, -0.2, "AVX-512", COLORS[0]), (narrow, 0.2, "AVX2", COLORS[5])):
-        bars = ax.barh(places + shift, ratios - 1, 0.38, left=1, label=name, color=color)
-        ax.bar_label(
-            bars, ratios, label_type="center", color="white" if shift < 0 else "black", size="x-small"
-        )
+    ax.figure.set_size_inches(7, 5.4)
+    bars = ax.barh(places, ratios - 1, 0.7, left=1, color=COLORS[0])
+    ax.bar_label(bars, ratios, label_type="center", color="white", size="x-small")
     ax.vlines(targets, places - 0.45, places + 0.45, "black", label="target")
     ax.set_xscale("log")
-    ax.set_xticks([1, 2, 5, 10, 20], ["1×", "2×", "5×", "10×", "20×"])
+    ax.set_xticks([1, 2, 5, 10, 20, 40], ["1×", "2×", "5×", "10×", "20×", "40×"])
     ax.set_yticks(places, jobs)
     ax.invert_yaxis()
     ax.legend(frameon=False)
