@@ -12,7 +12,7 @@ from wordsim.lexicons import Lexicon
 from wordsim.neighbors import form_network
 from wordsim.networks.interactive import Input, Sigmoid
 from wordsim.report import neighbors as report
-from wordsim.studies.neighbors.materials import Vocabulary
+from wordsim.studies.neighbors.materials import RealWords
 from wordsim.studies.regression import slope
 
 
@@ -102,7 +102,7 @@ def test_neighborhoods_match_a_count_over_all_pairs():
     rng = np.random.default_rng(0)
     words = sorted({"".join(rng.choice(list("abcd"), rng.integers(1, 6))) for _ in range(400)})
     frequency = dict(zip(words, rng.integers(1, 20, len(words)), strict=True))
-    table = Vocabulary(Lexicon(tuple(words), None, np.array(list(frequency.values()))), "letters").words
+    table = RealWords(Lexicon(tuple(words), None, np.array(list(frequency.values()))), "letters").words
 
     def distance(a, b):
         return sum(x != y for x, y in zip(a, b, strict=True)) if len(a) == len(b) else -1
