@@ -301,3 +301,19 @@ def test_five_languages_come_within_two_points_of_the_published_baseline(referen
         )
         wrong.append(100 * np.mean(said["phonemes"].to_numpy() != new["phonemes"].to_numpy()))
     assert np.mean(wrong) <= np.mean(list(baseline.values())) + 2
+
+
+@pytest.mark.release
+@pytest.mark.filterwarnings("ignore::wordsim.errors.WordsimWarning")
+def test_a_large_lexicon_also_leaves_rare_exceptions_to_semantics():
+    large, short = ws.lexicons.english_large(), ws.lexicons.measures(ws.lexicons.english())
+    short = short[[large.lookup.get(row.word) == tuple(row.phonemes.split()) for row in short.itertuples()]]
+    reader = ws.ReadingModel(semantic_support=1.0, seed=2).fit(large)
+    items = short[["word", "phonemes"]]
+    assert reader.score(items)["correct"].mean() > 0.97
+    kinds = reader.lesion("semantics", 1.0).errors(items)["error"]
+    right, exception = kinds == "correct", short["word_class"] == "exception"
+    rare, common = exception & (short["frequency"] <= 20), exception & (short["frequency"] >= 100)
+    assert right[short["word_class"] == "regular"].mean() > 0.93
+    assert right[rare].mean() < min(0.7, right[common].mean() - 0.15)
+    assert (kinds[rare & ~right] == "regularisation").mean() > 0.5

@@ -20,9 +20,10 @@ BY_SIZE = {
     "acuity": (0.7, 0.75, 0.9, 1),
 }
 # About the share by which weights shrink in the first epoch.
-SHRINKAGE, SHRINKAGE_WITH_SUPPORT = 0.02, 0.36
-# The net input that standard semantic support gives the commonest word, once it is full grown.
-STANDARD_PUSH = 6.5
+SHRINKAGE = 0.02
+# Standard semantic support, by the same sizes: that share, and the net input that the commonest word gets
+# once the support is full grown. They were chosen to leave rare English exceptions to the support.
+SUPPORT_BY_SIZE = {"shrinkage": (0.36, 0.36, 0.8, 0.8), "push": (6.5, 6.5, 5.5, 5.5)}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,7 +53,10 @@ class WindowSettings(Settings):
 
 def default_settings(lexicon: Lexicon | None, supported: bool) -> WindowSettings:
     size = np.log(WORDS[-2] if lexicon is None else len(lexicon))
-    chosen = {name: _rounded(np.interp(size, np.log(WORDS), values)) for name, values in BY_SIZE.items()}
+    chosen = {
+        name: _rounded(np.interp(size, np.log(WORDS), values))
+        for name, values in (BY_SIZE | SUPPORT_BY_SIZE).items()
+    }
     epochs = int(chosen["epochs"])
     settings = WindowSettings(
         epochs=epochs,
@@ -60,12 +64,12 @@ def default_settings(lexicon: Lexicon | None, supported: bool) -> WindowSettings
         rate=chosen["rate"],
         group_rate=chosen["group_rate"],
         acuity=chosen["acuity"],
-        push=STANDARD_PUSH * supported,
+        push=chosen["push"] * supported,
     )
     if lexicon is None:
         return settings
     trials = presentations(settings.weighting, lexicon, lexicon).sum()
-    shrinkage = SHRINKAGE_WITH_SUPPORT if supported else SHRINKAGE
+    shrinkage = chosen["shrinkage"] if supported else SHRINKAGE
     return replace(settings, decay=min(1.0, _rounded(shrinkage / (settings.rate * trials))))
 
 
