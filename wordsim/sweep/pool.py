@@ -337,7 +337,8 @@ class Pool(WordModel):
 
     @classmethod
     def from_state(cls, state: State) -> Self:
-        stored, shared, members = model_class(state["member_kind"]), dict(state["shared"]), []
+        stored, shared = model_class(state["member_kind"]), dict(state["shared"])
+        members: list[Any] = []
         for own in state["members"]:
             members.append(stored.from_state(shared | own))
             # The others can then hold the first one's lexicons, and need not read them again.
