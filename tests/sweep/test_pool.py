@@ -1,4 +1,5 @@
 import pickle
+import tracemalloc
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 
@@ -74,6 +75,19 @@ def test_lexical_networks_differ_by_their_noise():
     table = ws.Pool(network, seeds=3).recognize(ITEMS)
     assert table.groupby("seed")["cycles"].sum().nunique() == 3
     assert table["cycles"].head(5).tolist() == network.recognize(ITEMS)["cycles"].tolist()
+
+
+def test_a_pool_of_lexical_networks_keeps_no_network_for_each_seed():
+    def kept(seeds):
+        pool = ws.Pool(ws.LexicalNetwork(ws.lexicons.english(), damage=0.1), seeds)
+        tracemalloc.start()
+        pool.decide(["cat"], jobs=1)
+        size = tracemalloc.get_traced_memory()[0]
+        tracemalloc.stop()
+        return size
+
+    kept(1)
+    assert kept(20) < 1_000_000
 
 
 def test_a_lexicon_that_cannot_be_learned_leaves_a_trained_pool():

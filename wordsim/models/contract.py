@@ -217,5 +217,8 @@ class WordModel(Storable):
         """
         raise InputError(f"the predictions of {cls.__name__} cannot be averaged into one model")
 
+    def _drop_caches(self) -> None:
+        """Free what was built only to answer. A pool could not keep that for all of its members."""
+
     def _resolve(self, items: Items) -> ResolvedItems:
         return resolve_items(items, self.listed_as, self.lexicon_.language)

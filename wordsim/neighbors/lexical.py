@@ -428,6 +428,10 @@ class LexicalNetwork(WordModel, Model):
             lexicon=self.lexicon, form=self.form, produced=produced, named=named, flaws=self._flaws
         )
 
+    def _drop_caches(self) -> None:
+        for name in ("network_", "_producer"):
+            vars(self).pop(name, None)
+
     def _chosen_settings(self) -> dict[str, Any]:
         return asdict(self._dynamics)
 

@@ -23,6 +23,9 @@ from wordsim.lexicons import Items, Lexicon
 from wordsim.models import Gives, Prediction, WordModel
 from wordsim.sweep.stacking import over_seeds, stacked
 
+# A note may need a pass over the lexicon, so only the first few members give theirs.
+MEMBERS_NOTED = 4
+
 
 def seed_list(seeds: int | Iterable[int]) -> list[int]:
     """A count stands for the seeds from 1 to that count."""
@@ -229,7 +232,7 @@ class Pool(WordModel):
         return self._first.rivals()
 
     def training_notes(self) -> list[str]:
-        notes = self._values("training_notes")
+        notes = self._of(self.members[:MEMBERS_NOTED])._values("training_notes")
         every = dict.fromkeys(note for own in notes.values() for note in own)
         common = [note for note in every if all(note in own for own in notes.values())]
         return common + [
@@ -259,7 +262,12 @@ class Pool(WordModel):
     def _values(
         self, name: str, /, *arguments: Any, jobs: int | None = None, **options: Any
     ) -> dict[int, Any]:
-        found = parallel.run(methodcaller(name, *arguments, **options), self.members, jobs)
+        def answer(member: WordModel) -> Any:
+            value = getattr(member, name)(*arguments, **options)
+            member._drop_caches()
+            return value
+
+        found = parallel.run(answer, self.members, jobs)
         return dict(zip(self.seeds, found, strict=True))
 
     def _item_rows(
