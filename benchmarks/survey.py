@@ -22,9 +22,9 @@ WORST = 8
 
 
 def seconds(run):
-    """The best of as many runs as fit in a fifth of a second."""
+    """The best of as many runs as fit in a fifth of a second, and of two if the first only filled caches."""
     times = []
-    while sum(times) < 0.2:
+    while sum(times) < 0.2 or (len(times) == 1 and times[0] < 2):
         start = time.perf_counter()
         run()
         times.append(time.perf_counter() - start)

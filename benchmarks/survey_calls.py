@@ -251,6 +251,8 @@ def first_answer(known, form):
 def lexical_calls():
     changes = {
         "noise": {"noise": 0.1},
+        "much noise": {"noise": 0.3},
+        "feedback": {"word_to_form": 0.001},
         "damage": {"damage": 0.1},
         "spread": {"spread": 0.5},
         "slots": {"coding": "slots"},
@@ -304,7 +306,7 @@ def written(name, items):
 
 def material_calls():
     def listed(count):
-        return compounds(count).assign(frequency=np.arange(count) % 90 / 2)
+        return compounds(count).assign(frequency_per_million=np.arange(count) % 90 / 2)
 
     def among(function, column):
         return lambda count: partial(function, list(nonwords(count)[column]), lexicons.english_large())

@@ -289,6 +289,7 @@ def test_english_at_its_real_size(tmp_path):
 
 
 @pytest.mark.release
+@pytest.mark.filterwarnings("ignore::wordsim.errors.WordsimWarning")
 def test_five_languages_come_within_two_points_of_the_published_baseline(reference):
     table = pd.read_csv(reference / "pronouncing/five_languages.csv.gz", keep_default_na=False)
     baseline, wrong = {"dut": 10.8, "fre": 7.4, "hun": 1.5, "kor": 18.4, "ita": 22.0}, []
