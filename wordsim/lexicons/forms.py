@@ -92,9 +92,7 @@ def stress_column(
     column = columns.find(frame, ["stress"]) if named is None else named
     if column is None:
         return None, [None] * len(frame)
-    cells = [
-        str(cell).strip().removesuffix(".0") for cell in frame[column].astype(object).fillna("").tolist()
-    ]
+    cells = [str(cell).strip().removesuffix(".0") for cell in frame[column].to_numpy(object, na_value="")]
     patterns = [None if cell in columns.MISSING else cell for cell in cells]
     is_vowel = set(vowels).__contains__
 

@@ -83,7 +83,9 @@ def plot_bars(table: pd.DataFrame, x: str, y: str, title: str, series: Columns =
         bars.append(ax.bar(places, means, width, yerr=margins, ecolor="0.3"))
         for column, (label, look) in MARKS.items():
             if column in rows and rows[column].notna().any():
-                (marked[label],) = ax.plot(places, rows.groupby(x)[column].first().reindex(levels), **look)
+                (marked[label],) = ax.plot(
+                    places, rows.groupby(x, observed=True)[column].first().reindex(levels), **look
+                )
     ax.set_xticks(range(len(levels)), _ticks(levels, min(11, 40 // len(levels))))
     ax.set_xlim(-0.7, len(levels) - 0.3)
     ax.axhline(0, color="black", linewidth=0.8)
@@ -141,7 +143,10 @@ def _groups(table: pd.DataFrame, series: Columns) -> dict[str, pd.DataFrame]:
     keys = [series] if isinstance(series, str) else list(series)
     if not keys:
         return {"": table}
-    return {", ".join(map(str, names)): rows for names, rows in table.groupby(keys, sort=False, dropna=False)}
+    return {
+        ", ".join(map(str, names)): rows
+        for names, rows in table.groupby(keys, sort=False, dropna=False, observed=True)
+    }
 
 
 def _label(column: str) -> str:
@@ -150,9 +155,11 @@ def _label(column: str) -> str:
 
 def _means(rows: pd.DataFrame, x: str, y: str, levels: pd.Index) -> tuple[np.ndarray, np.ndarray]:
     """Means and their margins below and above, as findings have them: over seeds, or else over rows."""
-    values = rows.groupby([x, "seed"])[y].mean() if "seed" in rows else rows.set_index(x)[y]
+    values = rows.groupby([x, "seed"], observed=True)[y].mean() if "seed" in rows else rows.set_index(x)[y]
     possible = PERCENT if y.startswith("percent") else ANY
-    estimates = {level: mean_of(group, possible)[:3] for level, group in values.groupby(level=0)}
+    estimates = {
+        level: mean_of(group, possible)[:3] for level, group in values.groupby(level=0, observed=True)
+    }
     mean, low, high = pd.DataFrame(estimates).reindex(columns=levels).to_numpy()
     return mean, np.nan_to_num([mean - low, high - mean]).clip(0)
 

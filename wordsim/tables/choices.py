@@ -32,7 +32,7 @@ def recorded_in(frame: pd.DataFrame, besides: Collection[str] = ()) -> dict[str,
     for place, label in enumerate(frame.columns.tolist()):
         if not is_choice(label) or (option := _option(label)) in besides:
             continue
-        values = set(map(str, frame.iloc[:, place].astype(object).fillna("").unique()))
+        values = set(map(str, pd.unique(frame.iloc[:, place].to_numpy(object, na_value=""))))
         if option in found:
             values.add(found[option])
         if len(values) > 1:
