@@ -39,10 +39,10 @@ def forward(weights, network, sequence, masks=None):
     states, probabilities = [], []
     for step, symbol in enumerate([0, *sequence]):
         context_mask, output_mask = masks[step] if masks else (1, 1)
-        drive, gain, keep, readout = (np.append(1, table[symbol]) @ each for each in controls)
+        drive, gain, keep, readout = (np.append([1.0], table[symbol]) @ each for each in controls)
         candidate, keep = np.clip(drive + (1 + gain) * (heard @ context), 0, 20), logistic(keep + offsets)
         state = keep * state + (1 - keep) * candidate
-        heard, net = state * context_mask, np.append(1, output_mask * (1 + readout) * state) @ output
+        heard, net = state * context_mask, np.append([1.0], output_mask * (1 + readout) * state) @ output
         states.append(state)
         probabilities.append(np.exp(net - np.logaddexp.reduce(net)))
     return np.array(states), np.array(probabilities)
