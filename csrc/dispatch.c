@@ -3,9 +3,13 @@
 
 extern const Routines avx512_routines, avx2_routines, neon_routines, plain_routines;
 
-#if defined(WORDSIM_X86) && defined(_MSC_VER)
+#if defined(WORDSIM_X86) && defined(_WIN32)
+/* Not every compiler for Windows has the library behind __builtin_cpu_supports, which then finds nothing. */
 #include <intrin.h>
 
+#ifndef _MSC_VER
+__attribute__((target("xsave")))
+#endif
 static int supports(int feature_bit, unsigned saved_registers) {
     const int fma_and_xsave = 1 << 12 | 1 << 27;
     int basic[4], extended[4];

@@ -190,6 +190,7 @@ check_windows() {
     export WINEPREFIX=$place/wine WINEDEBUG=-all WINEDLLOVERRIDES=ucrtbase=n,b WINEPATH="$place;$place/Library/bin"
     export WORDSIM_REFERENCE_DATA=${WORDSIM_REFERENCE_DATA:+Z:$WORDSIM_REFERENCE_DATA}
     # Python under Wine can write to a pipe, but not to every kind of file.
+    true | wine "$place/python.exe" -m wordsim info 2>&1 | grep 'instruction set,avx'
     true | wine "$place/python.exe" -m pytest -q 2>&1 | cat
 }
 
