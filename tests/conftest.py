@@ -5,6 +5,9 @@ import pandas as pd
 import pytest
 from hypothesis import settings
 
+# Before anything imports matplotlib, which would otherwise look for a window system.
+os.environ["MPLBACKEND"] = "agg"
+
 pytest_plugins = ["tests.shell"]
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=50, database=None)

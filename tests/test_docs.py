@@ -21,7 +21,6 @@ RELEASED_PAGES = "command-line model-files neighbors phonotactics python reading
 
 def run_examples(page, name, folder, monkeypatch):
     monkeypatch.chdir(folder)
-    monkeypatch.setenv("MPLBACKEND", "agg")
     monkeypatch.setenv("PYTHONPATH", str(Path(wordsim.__file__).parents[1]))
     namespace = {"__name__": "example"}
     for language, title, text in BLOCK.findall(page):
@@ -32,8 +31,8 @@ def run_examples(page, name, folder, monkeypatch):
         elif language == "console":
             for line in re.findall(r"^\$ (.*)", text, re.MULTILINE):
                 command = re.sub(r"(?:^|(?<=\| ))wordsim ", lambda _: f'"{sys.executable}" -m wordsim ', line)
-                done = subprocess.run(command, shell=True, capture_output=True, text=True)
-                assert done.returncode == 0, f"{line}\n{done.stderr}"
+                done = subprocess.run(command, shell=True, capture_output=True)
+                assert done.returncode == 0, f"{line}\n{done.stderr.decode(errors='replace')}"
 
 
 @pytest.mark.parametrize("page", EXAMPLES, ids=lambda page: page.name)
